@@ -1,0 +1,52 @@
+"""Learn automata from black boxes. The teachers are in the `oracles` package."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lstar import pac as pac
+    from lstar.automata import Automaton as Automaton
+    from lstar.automata import Dfa as Dfa
+    from lstar.automata import Mealy as Mealy
+    from lstar.automata import Moore as Moore
+    from lstar.errors import LstarError as LstarError
+    from lstar.formats import load as load
+    from lstar.formats import save as save
+    from lstar.learners.table import ObservationTable as ObservationTable
+    from lstar.learning import learn as learn
+    from lstar.learning import rounds as rounds
+    from lstar.result import Result as Result
+    from lstar.result import Stop as Stop
+    from lstar.teacher import Teacher as Teacher
+
+# Names load on first use, so that `lstar --help` does not wait for NumPy.
+_HOMES = {
+    "Automaton": "automata",
+    "Dfa": "automata",
+    "LstarError": "errors",
+    "Mealy": "automata",
+    "Moore": "automata",
+    "ObservationTable": "learners.table",
+    "Result": "result",
+    "Stop": "result",
+    "Teacher": "teacher",
+    "learn": "learning",
+    "load": "formats",
+    "rounds": "learning",
+    "save": "formats",
+}
+_MODULES = ("errors", "pac")
+
+if not TYPE_CHECKING:
+    __all__ = [*_HOMES, *_MODULES]
+
+    def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return import_module(f"lstar.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'lstar' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"lstar.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,103 @@
+"""The boundary between users' symbols and outputs, and the integers used inside."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Hashable, Iterable, Sequence, Set
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstar.errors import InputError
+
+Word: TypeAlias = tuple[int, ...]
+"""A word inside the library: indices into the alphabet."""
+
+Symbols: TypeAlias = Sequence[Any]
+"""A word as users write it: a `str`, or a sequence of symbols."""
+
+Integers: TypeAlias = NDArray[np.integer[Any]]
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 120
+_brief.maxtuple = _brief.maxlist = 30
+
+
+def brief(value: object) -> str:
+    """A `repr` short enough for a one-line message."""
+    return _brief.repr(value)
+
+
+class Alphabet(tuple[Any, ...]):
+    """A tuple of distinct symbols. Its words are `str` if it was given as one, else tuples."""
+
+    is_text: bool
+    _indices: dict[Hashable, int]
+
+    def __new__(cls, symbols: Iterable[Hashable]) -> Alphabet:
+        if isinstance(symbols, Alphabet):
+            return symbols
+        if isinstance(symbols, np.ndarray):
+            symbols = symbols.tolist()
+        elif isinstance(symbols, Set):
+            symbols = sorted(symbols, key=repr)  # a set's own order changes between processes
+        try:
+            self = super().__new__(cls, symbols)
+            self._indices = {symbol: index for index, symbol in enumerate(self)}
+        except TypeError as error:
+            raise InputError(f"the alphabet must be hashable symbols: {error}") from None
+        if not self:
+            raise InputError("the alphabet is empty")
+        if len(self._indices) < len(self):
+            repeated = next(s for index, s in enumerate(self) if self._indices[s] != index)
+            raise InputError(f"the alphabet has {brief(repeated)} twice")
+        self.is_text = isinstance(symbols, str)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Alphabet, ("".join(self) if self.is_text else tuple(self),)
+
+    def encode(self, word: Symbols, role: str = "the word") -> Word:
+        """Turn symbols into indices. `role` says what the word is, for the error message."""
+        try:
+            return tuple(map(self._indices.__getitem__, word))
+        except KeyError as error:
+            stray = brief(error.args[0])
+            raise InputError(
+                f"{role} {brief(word)} has {stray}, which is not in the alphabet"
+            ) from None
+        except TypeError:
+            raise InputError(f"{role} {brief(word)} is not a sequence of symbols") from None
+
+    def decode(self, word: Iterable[int]) -> Symbols:
+        symbols = [self[index] for index in word]
+        return "".join(symbols) if self.is_text else tuple(symbols)
+
+    def quote(self, word: Iterable[int]) -> str:
+        """An encoded word, as a message shows it."""
+        return brief(self.decode(word))
+
+    def select(self, indices: Iterable[int]) -> Alphabet:
+        return Alphabet(self.decode(indices))
+
+
+class Codebook(dict[Hashable, int]):
+    """Numbers outputs in order of first appearance: `codebook[output]` is its code."""
+
+    def __init__(self, outputs: Iterable[Hashable] = ()) -> None:
+        self.outputs: list[Hashable] = []
+        self.encode(outputs)
+
+    def __missing__(self, output: Hashable) -> int:
+        if output != output:
+            raise InputError(f"{output!r} cannot be an output, since it does not equal itself")
+        code = self[output] = len(self.outputs)
+        self.outputs.append(output.item() if isinstance(output, np.generic) else output)
+        return code
+
+    def encode(self, outputs: Iterable[Hashable]) -> Integers:
+        try:
+            return np.fromiter(map(self.__getitem__, outputs), np.int32)
+        except TypeError as error:
+            raise InputError(f"outputs must be hashable: {error}") from None

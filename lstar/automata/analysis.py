@@ -1,0 +1,42 @@
+"""Facts about an automaton's graph."""
+
+from __future__ import annotations
+
+from lstar.alphabet import Word
+from lstar.automata.machines import Automaton, Dfa
+
+
+def access_words(automaton: Automaton) -> dict[int, Word]:
+    """The shortlex-first word of each reachable state, in that order."""
+    words: dict[int, Word] = {0: ()}
+    queue = [0]
+    for state in queue:
+        for symbol, target in enumerate(automaton.successors[state]):
+            if target not in words:
+                words[target] = (*words[state], symbol)
+                queue.append(target)
+    return words
+
+
+def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
+    """The length of a shortest way to a goal, for each state that has one, nearest first."""
+    sources: list[list[int]] = [[] for _ in range(automaton.size)]
+    for state, row in enumerate(automaton.successors):
+        for target in dict.fromkeys(row):
+            sources[target].append(state)
+    distances = dict.fromkeys(goals, 0)
+    queue = list(distances)
+    for state in queue:
+        for source in sources[state]:
+            if source not in distances:
+                distances[source] = distances[state] + 1
+                queue.append(source)
+    return distances
+
+
+def dead_states(automaton: Automaton) -> set[int]:
+    """The states of a DFA from which nothing is accepted. Other kinds have none."""
+    if not isinstance(automaton, Dfa):
+        return set()
+    live = distances_to(automaton, automaton.accepting.nonzero()[0].tolist())
+    return set(range(automaton.size)) - live.keys()

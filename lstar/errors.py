@@ -1,0 +1,44 @@
+"""Every error that lstar raises on purpose."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lstar.result import Result
+
+
+class LstarError(Exception):
+    """Base of all errors. If one ends a run, `result` holds the last hypothesis and the cost."""
+
+    result: Result | None = None
+
+
+class InputError(LstarError, ValueError):
+    """An argument makes no sense: a bad ε, a symbol outside the alphabet, a ragged table."""
+
+
+class FormatError(LstarError, ValueError):
+    """A file cannot be read or written."""
+
+
+class TooLargeError(LstarError):
+    """The job is past a stated limit of size."""
+
+
+class TeacherError(LstarError):
+    """A teacher broke its contract, for example with a false counterexample."""
+
+
+class BoxError(LstarError):
+    """The black box gave no usable answer for `word`."""
+
+    def __init__(self, message: str, word: object = None) -> None:
+        super().__init__(message)
+        self.word = word
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. It still stops the program, but carries the result so far."""
+
+    result: Result | None = None

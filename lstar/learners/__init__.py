@@ -1,0 +1,17 @@
+"""Active learners. Each is built from an `Oracle`, and sees the target through nothing else."""
+
+from lstar.errors import InputError
+from lstar.learners.lstar import Angluin, LStar
+from lstar.learners.protocol import Learner, LearnerFactory
+
+LEARNERS: dict[str, LearnerFactory] = {"angluin": Angluin, "lstar": LStar}
+
+__all__ = ["LEARNERS", "Learner", "LearnerFactory", "learner_factory"]
+
+
+def learner_factory(learner: str | LearnerFactory) -> LearnerFactory:
+    if callable(learner):
+        return learner
+    if not isinstance(learner, str) or learner not in LEARNERS:
+        raise InputError(f"unknown learner {learner!r}; choose from {', '.join(LEARNERS)}")
+    return LEARNERS[learner]

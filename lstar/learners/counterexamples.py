@@ -1,0 +1,57 @@
+"""Counterexample analysis (Rivest and Schapire 1993), shared by all learners."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lstar.alphabet import Word
+from lstar.automata import Automaton
+from lstar.teacher import Oracle
+
+
+class Fault(NamedTuple):
+    """A wrong transition: `suffix` tells access(state)·symbol from the state it leads to."""
+
+    state: int
+    symbol: int
+    suffix: Word
+
+
+def first_error(oracle: Oracle, hypothesis: Automaton, word: Word) -> Word | None:
+    """The word up to the first output that the hypothesis gets wrong, or None if it gets none."""
+    real, predicted = oracle.traces([word])[0], hypothesis.trace(word)
+    for index, (one, other) in enumerate(zip(real, predicted, strict=True)):
+        if one != other:
+            return word[: len(word) - len(real) + index + 1]
+    return None
+
+
+def find_flip(low: int, high: int, like_low: Callable[[int], bool]) -> int:
+    """An i with `like_low(i)` but not `like_low(i + 1)`, given that of `low` and `high`.
+
+    The predicate need not be monotone: bisection finds some adjacent flip all the same.
+    """
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if like_low(middle) else (low, middle)
+    return low
+
+
+def find_fault(
+    oracle: Oracle, hypothesis: Automaton, access: Callable[[int], Word], counterexample: Word
+) -> Fault:
+    """Locate a wrong transition in about log₂(length) queries.
+
+    Replace the first i symbols by the access word of the state that they reach. For i = 0 the
+    target contradicts the hypothesis. When only an own suffix is left it agrees, since that is
+    where the hypothesis got its output. Somewhere between, one step changes the answer.
+    """
+    states = hypothesis.path(counterexample)
+    predicted = hypothesis.predict(counterexample)
+
+    def still_wrong(i: int) -> bool:
+        return oracle.ask([access(states[i]) + counterexample[i:]])[0] != predicted
+
+    i = find_flip(0, len(counterexample) - hypothesis.lag, still_wrong)
+    return Fault(states[i], counterexample[i], counterexample[i + 1 :])

@@ -1,0 +1,157 @@
+"""The one learning loop: conjecture, test, refine."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstar.alphabet import Symbols, Word
+from lstar.automata import Automaton
+from lstar.budget import Budget, Halt
+from lstar.errors import Interrupted, LstarError, TeacherError
+from lstar.learners import Learner, LearnerFactory, learner_factory
+from lstar.learners.counterexamples import first_error
+from lstar.learners.snapshot import TableSnapshot
+from lstar.result import Cost, Guarantee, Result, Stop
+from lstar.teacher import Oracle, Teacher, as_oracle
+
+
+@dataclass(frozen=True)
+class Round:
+    """A hypothesis that is about to be tested."""
+
+    number: int
+    """From 1."""
+    hypothesis: Automaton
+    counterexample: Symbols | None
+    """The word that refuted the previous hypothesis."""
+    cost: Cost
+    table: TableSnapshot | None
+    """The observation table, if the learner has one."""
+
+
+class Run(Iterator[Round]):
+    """The rounds of one run. Once they are exhausted, `result` is set."""
+
+    result: Result
+
+    def __init__(self, oracle: Oracle, make_learner: LearnerFactory, budget: Budget) -> None:
+        self._oracle = oracle
+        self._make_learner = make_learner
+        self._budget = budget
+        self._best = _blank(oracle)
+        self._number = 0
+        self._rounds = self._guarded()
+
+    def __next__(self) -> Round:
+        return next(self._rounds)
+
+    def close(self) -> None:
+        """Leave early, and release the teacher's workers and files now."""
+        self._rounds.close()
+
+    def _guarded(self) -> Generator[Round, None, None]:
+        """Run the loop, and keep the last hypothesis however it ends."""
+        try:
+            try:
+                self._oracle.begin(self._budget)
+                guarantee = yield from self._loop()
+            finally:
+                self._oracle.end()
+        except Halt as halt:
+            self._finish(halt.stop, str(halt))
+        except LstarError as error:
+            error.result = self._finish(Stop.ERROR, str(error))
+            raise
+        except KeyboardInterrupt:
+            interrupted = Interrupted()
+            interrupted.result = self._finish(Stop.INTERRUPTED, "the run was interrupted")
+            raise interrupted from None
+        else:
+            self._finish(Stop.PASSED, "the teacher found no counterexample", guarantee)
+
+    def _loop(self) -> Generator[Round, None, Guarantee]:
+        learner = self._make_learner(self._oracle)
+        self._conjecture(learner)
+        counterexample = None
+        while True:
+            self._number += 1
+            table = getattr(learner, "table", None)
+            cost = self._budget.cost(self._number)
+            yield Round(self._number, self._best, counterexample, cost, table and table.snapshot())
+            verdict = self._oracle.test(self._best)
+            if isinstance(verdict, Guarantee):
+                return verdict
+            self._refine(learner, verdict)
+            counterexample = self._oracle.alphabet.decode(verdict)
+
+    def _conjecture(self, learner: Learner) -> None:
+        hypothesis = learner.hypothesis()
+        self._budget.allow_states(hypothesis.size)
+        self._best = hypothesis
+
+    def _refine(self, learner: Learner, word: Word) -> None:
+        """Use a counterexample until it is gone: one refinement may leave it standing."""
+        error = first_error(self._oracle, self._best, word)
+        if error is None:
+            raise TeacherError(
+                f"the teacher gave {self._oracle.alphabet.quote(word)} as a counterexample, "
+                "but its own answer for that word agrees with the hypothesis"
+            )
+        while error is not None:
+            size, previous = self._best.size, error
+            learner.refine(error)
+            self._conjecture(learner)
+            error = first_error(self._oracle, self._best, word)
+            if error == previous and self._best.size <= size:
+                raise TeacherError(
+                    f"the counterexample {self._oracle.alphabet.quote(word)} changed nothing: "
+                    "the teacher's answers contradict each other, or the learner ignored it"
+                )
+
+    def _finish(self, stop: Stop, reason: str, guarantee: Guarantee | None = None) -> Result:
+        if not self._number:
+            reason += " before the first hypothesis, so the model is only a blank"
+        model = self._best.minimize()
+        self.result = Result(model, stop, reason, guarantee, self._budget.cost(self._number))
+        return self.result
+
+
+def _blank(oracle: Oracle) -> Automaton:
+    """One state that rejects everything, or outputs None."""
+    kind, width = oracle.kind, len(oracle.alphabet)
+    codes = np.zeros((1, len(kind.own_suffixes(width))), np.int32)
+    loops = np.zeros((1, width), np.int32)
+    return kind.from_codes(oracle.alphabet, loops, codes, kind.fixed_values or [None])
+
+
+def rounds(
+    teacher: Teacher | Oracle,
+    learner: str | LearnerFactory = "lstar",
+    *,
+    max_queries: float | None = None,
+    max_seconds: float | None = None,
+    max_states: float | None = None,
+) -> Run:
+    """Learn step by step: yield each round before its hypothesis is tested."""
+    budget = Budget(max_queries, max_seconds, max_states)
+    return Run(as_oracle(teacher), learner_factory(learner), budget)
+
+
+def learn(
+    teacher: Teacher | Oracle,
+    learner: str | LearnerFactory = "lstar",
+    *,
+    max_queries: float | None = None,
+    max_seconds: float | None = None,
+    max_states: float | None = None,
+) -> Result:
+    """Learn the teacher's target. At a limit, return the best model so far and say so."""
+    run = rounds(
+        teacher, learner, max_queries=max_queries, max_seconds=max_seconds, max_states=max_states
+    )
+    deque(run, maxlen=0)
+    return run.result

@@ -1,0 +1,147 @@
+"""What a run found, why it stopped, what it guarantees and what it cost."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from lstar.automata import Automaton
+from lstar.automata.analysis import dead_states
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+class Stop(StrEnum):
+    """Why a run ended. Only `PASSED` comes with a guarantee."""
+
+    PASSED = "passed"
+    MAX_QUERIES = "max_queries"
+    MAX_SECONDS = "max_seconds"
+    MAX_STATES = "max_states"
+    OUT_OF_EXAMPLES = "out_of_examples"
+    INTERRUPTED = "interrupted"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """What a teacher has established when it finds no counterexample. This base claims nothing."""
+
+    kind: ClassVar[str] = "teacher"
+
+    def __str__(self) -> str:
+        return "the teacher found no counterexample; it does not say how hard it looked."
+
+
+@dataclass(frozen=True)
+class ExactGuarantee(Guarantee):
+    kind = "exact"
+
+    def __str__(self) -> str:
+        return "the model equals the target on every word."
+
+
+@dataclass(frozen=True)
+class PacGuarantee(Guarantee):
+    """With probability 1 − δ, the model errs on at most a share ε of `distribution`."""
+
+    kind = "pac"
+
+    epsilon: float
+    delta: float
+    distribution: str
+    schedule: str
+    tests: int
+    """How many hypotheses were tested by sampling, the last included."""
+    draws: int
+    """The draws of the last test."""
+    accepted_draws: int | None
+    """How many of them the target accepted; None if it is not an acceptor."""
+
+    @property
+    def vacuous(self) -> bool:
+        """Whether rejecting everything would have passed the same test."""
+        return self.accepted_draws == 0
+
+    def __str__(self) -> str:
+        text = (
+            f"with {_percent(1 - self.delta)} confidence, the model is wrong on at most "
+            f"{_percent(self.epsilon)} (ε = {self.epsilon:g}, δ = {self.delta:g}) of this "
+            f"distribution: {self.distribution}. It agreed on all {self.draws:,} draws of the "
+            "last test"
+        )
+        if self.vacuous:
+            return (
+                f"{text}, but none of them was an accepted word: rejecting everything would have "
+                "passed the same test. Give examples, or a sampler that reaches accepted words."
+            )
+        if self.accepted_draws is not None:
+            text += f", {self.accepted_draws:,} of them accepted words"
+        return f"{text}. This is not a proof: rarer words may differ."
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.14g}%"
+
+
+@dataclass(frozen=True)
+class Cost:
+    calls: int
+    """Queries that really reached the target, for learning and testing together."""
+    rounds: int
+    seconds: float
+
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.calls, 'call')} to the black box, {counted(self.rounds, 'round')}, "
+            f"{self.seconds:.2f} s."
+        )
+
+
+@dataclass(frozen=True)
+class Result:
+    automaton: Automaton
+    """The last hypothesis, minimised."""
+    stop: Stop
+    reason: str
+    """`stop` in plain words."""
+    guarantee: Guarantee | None
+    cost: Cost
+
+    @property
+    def passed(self) -> bool:
+        return self.stop is Stop.PASSED
+
+    def summary(self) -> dict[str, str]:
+        """The report, as headings with a sentence or two each."""
+        machine = self.automaton
+        dead = " (one is the dead state)" if machine.size > 1 and dead_states(machine) else ""
+        return {
+            "Learned" if self.passed else "So far": (
+                f"a {machine.name} with {counted(machine.size, 'state')}{dead} over "
+                f"{counted(len(machine.alphabet), 'symbol')}."
+            ),
+            "Stopped": f"{self.reason}.",
+            "Cost": str(self.cost),
+            "Guarantee": str(self.guarantee or "none; the model may be wrong."),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as JSON values. `lstar.save` writes the automaton itself."""
+        guarantee = self.guarantee
+        return {
+            "kind": type(self.automaton).__name__.lower(),
+            "states": self.automaton.size,
+            "symbols": len(self.automaton.alphabet),
+            "stop": self.stop.value,
+            "reason": self.reason,
+            "guarantee": guarantee
+            and {"kind": guarantee.kind, **asdict(guarantee), "statement": str(guarantee)},
+            "cost": asdict(self.cost),
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(f"{heading}: {text}" for heading, text in self.summary().items())

@@ -1,0 +1,121 @@
+"""What a teacher is: `Teacher` for users to write, `Oracle` for learners to call."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Protocol
+
+from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
+from lstar.automata import Automaton, Dfa
+from lstar.budget import Budget
+from lstar.errors import InputError, TeacherError
+from lstar.prefixes import PrefixTree
+from lstar.result import Guarantee
+
+
+class Teacher(Protocol):
+    """Angluin's minimally adequate teacher, in the user's own symbols.
+
+    It teaches a DFA, unless it has an attribute `kind` set to `Moore` or `Mealy`.
+    """
+
+    @property
+    def alphabet(self) -> Iterable[Hashable]: ...
+
+    def member(self, word: Any) -> Any:
+        """Truthy if accepted. For Moore, the word's output; for Mealy, one output per symbol."""
+
+    def counterexample(self, hypothesis: Any) -> Symbols | Guarantee | None:
+        """A word that the hypothesis gets wrong; failing that None, or what was established."""
+
+
+class Oracle(Protocol):
+    """A teacher as learners see it: encoded words, in batches, within a budget.
+
+    Subclass it and write `traces` and `test`; override the rest where there is a faster way.
+    """
+
+    alphabet: Alphabet
+    kind: type[Automaton]
+    budget: Budget
+
+    def traces(self, words: Sequence[Word]) -> Sequence[tuple[Hashable, ...]]:
+        """What the target shows for each word, in the form of `Automaton.trace`."""
+
+    def test(self, hypothesis: Automaton) -> Word | Guarantee:
+        """A counterexample, or what it means that there was none."""
+
+    def ask(self, words: Sequence[Word]) -> Sequence[Hashable]:
+        """The target's output for each word."""
+        return [trace[-1] for trace in self.traces(words)]
+
+    def ask_table(
+        self, tree: PrefixTree, nodes: range, suffixes: Sequence[Word], codebook: Codebook
+    ) -> Integers:
+        """The output codes of a block: these nodes' words × these suffixes."""
+        words = [prefix + suffix for prefix in map(tree.word, nodes) for suffix in suffixes]
+        return codebook.encode(self.ask(words)).reshape(len(nodes), len(suffixes))
+
+    def begin(self, budget: Budget) -> None:
+        """A run starts."""
+        self.budget = budget
+
+    def end(self) -> None:
+        """The run is over, however it ended: release workers, processes and files."""
+        return
+
+
+def as_oracle(teacher: Teacher | Oracle) -> Oracle:
+    needs = ("alphabet", "member", "counterexample")
+    anything: Any = teacher
+    if hasattr(teacher, "ask_table"):
+        oracle: Oracle = anything
+        return oracle
+    if missing := [name for name in needs if not hasattr(teacher, name)]:
+        raise InputError(
+            f"{brief(teacher)} is not a teacher: it has no {' or '.join(missing)}. "
+            "The teachers in `oracles` wrap a function or an automaton"
+        )
+    return _PlainOracle(anything)
+
+
+class _PlainOracle(Oracle):
+    """A user's `Teacher`, asked no word twice."""
+
+    def __init__(self, teacher: Teacher) -> None:
+        self.alphabet = Alphabet(teacher.alphabet)
+        self.kind = getattr(teacher, "kind", Dfa)
+        if self.kind not in Automaton.__subclasses__():
+            raise InputError(f"kind must be lstar.Dfa, Moore or Mealy, not {brief(self.kind)}")
+        self.budget = Budget()
+        self._teacher = teacher
+        self._known: dict[Word, tuple[Hashable, ...]] = {}
+
+    def traces(self, words: Sequence[Word]) -> list[tuple[Hashable, ...]]:
+        for word in words:
+            if word not in self._known:
+                self.budget.spend(1)
+                self._known[word] = self._trace(word)
+        return [self._known[word] for word in words]
+
+    def _trace(self, word: Word) -> tuple[Hashable, ...]:
+        answer = self._teacher.member(self.alphabet.decode(word))
+        if not self.kind.lag:
+            return (bool(answer) if self.kind is Dfa else answer,)
+        if isinstance(answer, Iterable) and len(trace := tuple(answer)) == len(word):
+            return trace
+        raise TeacherError(
+            f"a Mealy teacher gives one output per symbol, but for {self.alphabet.quote(word)} "
+            f"it gave {brief(answer)}"
+        )
+
+    def test(self, hypothesis: Automaton) -> Word | Guarantee:
+        verdict = self._teacher.counterexample(hypothesis)
+        if verdict is None:
+            return Guarantee()
+        if isinstance(verdict, Guarantee):
+            return verdict
+        try:
+            return self.alphabet.encode(verdict, "the counterexample")
+        except InputError as error:
+            raise TeacherError(str(error)) from None

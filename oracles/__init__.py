@@ -1,0 +1,5 @@
+"""Teachers for `lstar`."""
+
+from oracles.exact import ExactTeacher
+
+__all__ = ["ExactTeacher"]
