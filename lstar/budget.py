@@ -31,6 +31,7 @@ class Budget:
         self.max_seconds = _limit("max_seconds", max_seconds, least=0)
         self.max_states = _limit("max_states", max_states, least=1)
         self.calls = 0
+        self.checks = 0
         self.started = time.monotonic()
 
     @property
@@ -59,7 +60,7 @@ class Budget:
             raise Halt(Stop.MAX_STATES, f"the target needs more than the limit of {limit}")
 
     def cost(self, rounds: int) -> Cost:
-        return Cost(self.calls, rounds, time.monotonic() - self.started)
+        return Cost(self.calls, self.checks, rounds, time.monotonic() - self.started)
 
 
 def _limit(name: str, value: float | None, least: int) -> float:

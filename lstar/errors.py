@@ -38,6 +38,14 @@ class BoxError(LstarError):
         self.word = word
 
 
+class FlakyError(BoxError):
+    """The black box gave different answers for `word`."""
+
+
+class CacheError(LstarError):
+    """A cache file is unusable, or belongs to another black box."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. It still stops the program, but carries the result so far."""
 

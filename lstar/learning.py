@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from lstar.learners import Learner, LearnerFactory, learner_factory
 from lstar.learners.counterexamples import first_error
 from lstar.learners.snapshot import TableSnapshot
 from lstar.result import Cost, Guarantee, Result, Stop
-from lstar.teacher import Oracle, Teacher, as_oracle
+from lstar.teacher import Oracle, Restart, Teacher, as_oracle
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,10 @@ class Run(Iterator[Round]):
         """Leave early, and release the teacher's workers and files now."""
         self._rounds.close()
 
+    def abort(self, error: BaseException) -> None:
+        """End the run with an error from outside it, which then carries the result so far."""
+        self._rounds.throw(error)
+
     def _guarded(self) -> Generator[Round, None, None]:
         """Run the loop, and keep the last hypothesis however it ends."""
         try:
@@ -74,6 +79,11 @@ class Run(Iterator[Round]):
             self._finish(Stop.PASSED, "the teacher found no counterexample", guarantee)
 
     def _loop(self) -> Generator[Round, None, Guarantee]:
+        while True:
+            with suppress(Restart):
+                return (yield from self._teach_new_learner())
+
+    def _teach_new_learner(self) -> Generator[Round, None, Guarantee]:
         learner = self._make_learner(self._oracle)
         self._conjecture(learner)
         counterexample = None
@@ -116,7 +126,8 @@ class Run(Iterator[Round]):
         if not self._number:
             reason += " before the first hypothesis, so the model is only a blank"
         model = self._best.minimize()
-        self.result = Result(model, stop, reason, guarantee, self._budget.cost(self._number))
+        cost = self._budget.cost(self._number)
+        self.result = Result(model, stop, reason, guarantee, cost, self._oracle.notes())
         return self.result
 
 
@@ -130,7 +141,7 @@ def _blank(oracle: Oracle) -> Automaton:
 
 def rounds(
     teacher: Teacher | Oracle,
-    learner: str | LearnerFactory = "lstar",
+    learner: str | LearnerFactory | None = None,
     *,
     max_queries: float | None = None,
     max_seconds: float | None = None,
@@ -138,12 +149,13 @@ def rounds(
 ) -> Run:
     """Learn step by step: yield each round before its hypothesis is tested."""
     budget = Budget(max_queries, max_seconds, max_states)
-    return Run(as_oracle(teacher), learner_factory(learner), budget)
+    oracle = as_oracle(teacher)
+    return Run(oracle, learner_factory(oracle.learner if learner is None else learner), budget)
 
 
 def learn(
     teacher: Teacher | Oracle,
-    learner: str | LearnerFactory = "lstar",
+    learner: str | LearnerFactory | None = None,
     *,
     max_queries: float | None = None,
     max_seconds: float | None = None,

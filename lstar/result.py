@@ -21,6 +21,8 @@ class Stop(StrEnum):
     MAX_QUERIES = "max_queries"
     MAX_SECONDS = "max_seconds"
     MAX_STATES = "max_states"
+    GROWING = "growing"
+    NO_ACCEPTED_WORD = "no_accepted_word"
     OUT_OF_EXAMPLES = "out_of_examples"
     INTERRUPTED = "interrupted"
     ERROR = "error"
@@ -91,13 +93,16 @@ def _percent(share: float) -> str:
 class Cost:
     calls: int
     """Queries that really reached the target, for learning and testing together."""
+    checks: int
+    """How many of the calls asked a word again, to check an earlier answer."""
     rounds: int
     seconds: float
 
     def __str__(self) -> str:
+        checks = f" ({self.checks:,} to check earlier answers)" if self.checks else ""
         return (
-            f"{counted(self.calls, 'call')} to the black box, {counted(self.rounds, 'round')}, "
-            f"{self.seconds:.2f} s."
+            f"{counted(self.calls, 'call')} to the black box{checks}, "
+            f"{counted(self.rounds, 'round')}, {self.seconds:.2f} s."
         )
 
 
@@ -110,6 +115,7 @@ class Result:
     """`stop` in plain words."""
     guarantee: Guarantee | None
     cost: Cost
+    notes: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -127,7 +133,7 @@ class Result:
             "Stopped": f"{self.reason}.",
             "Cost": str(self.cost),
             "Guarantee": str(self.guarantee or "none; the model may be wrong."),
-        }
+        } | ({"Note": " ".join(self.notes)} if self.notes else {})
 
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON values. `lstar.save` writes the automaton itself."""
@@ -141,6 +147,7 @@ class Result:
             "guarantee": guarantee
             and {"kind": guarantee.kind, **asdict(guarantee), "statement": str(guarantee)},
             "cost": asdict(self.cost),
+            "notes": list(self.notes),
         }
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
 from lstar.automata import Automaton, Dfa
 from lstar.budget import Budget
-from lstar.errors import InputError, TeacherError
+from lstar.errors import InputError, LstarError, TeacherError
 from lstar.prefixes import PrefixTree
 from lstar.result import Guarantee
 
@@ -29,6 +29,13 @@ class Teacher(Protocol):
         """A word that the hypothesis gets wrong; failing that None, or what was established."""
 
 
+class Restart(LstarError):
+    """An oracle has revised what it said earlier, so the learner must start again."""
+
+    def __str__(self) -> str:
+        return "the teacher revised its earlier answers, or their kind; start a new table"
+
+
 class Oracle(Protocol):
     """A teacher as learners see it: encoded words, in batches, within a budget.
 
@@ -38,6 +45,8 @@ class Oracle(Protocol):
     alphabet: Alphabet
     kind: type[Automaton]
     budget: Budget
+    learner: str = "lstar"
+    """The learner that suits this teacher, used unless the user names another."""
 
     def traces(self, words: Sequence[Word]) -> Sequence[tuple[Hashable, ...]]:
         """What the target shows for each word, in the form of `Automaton.trace`."""
@@ -55,6 +64,10 @@ class Oracle(Protocol):
         """The output codes of a block: these nodes' words × these suffixes."""
         words = [prefix + suffix for prefix in map(tree.word, nodes) for suffix in suffixes]
         return codebook.encode(self.ask(words)).reshape(len(nodes), len(suffixes))
+
+    def notes(self) -> tuple[str, ...]:
+        """Anything else that the user should hear about the run."""
+        return ()
 
     def begin(self, budget: Budget) -> None:
         """A run starts."""

@@ -1,5 +1,9 @@
-"""Teachers for `lstar`."""
+"""Teachers for `lstar`: they answer its queries and look for counterexamples."""
 
+from oracles import samplers
 from oracles.exact import ExactTeacher
+from oracles.pac import PacTeacher
+from oracles.predicates import parses
+from oracles.programs import Command, LineProcess
 
-__all__ = ["ExactTeacher"]
+__all__ = ["Command", "ExactTeacher", "LineProcess", "PacTeacher", "parses", "samplers"]

@@ -35,7 +35,7 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
         left_codes, right_codes = codes[pairs]
         if left_codes.tobytes() != right_codes.tobytes():
             position, column = np.argwhere(left_codes != right_codes)[0].tolist()
-            return _word_to(position, origins, width) + first.own_suffixes(width)[column]
+            return (*_word_to(position, origins, width), *first.own_suffixes(width)[column])
 
         children = transitions[pairs].reshape(2, -1)
         steps: range | list[int] = range(children.shape[1])

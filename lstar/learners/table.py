@@ -42,7 +42,7 @@ class ObservationTable:
         self._alphabet = self._oracle.alphabet
         self._codebook = Codebook(self._oracle.kind.fixed_values)
         self._suffixes = self._oracle.kind.own_suffixes(len(self._alphabet))
-        self._own_columns = list(range(len(self._suffixes)))
+        self._own_count = len(self._suffixes)
 
         # A row is a node of the tree. S is known by positions: `_short[position]` is a row, and
         # `_extensions[position, a]` is that row followed by a.
@@ -152,7 +152,7 @@ class ObservationTable:
         return self._oracle.kind.from_codes(
             self._alphabet,
             state_at[self._match[self._extensions[positions]]],
-            self._cells[np.ix_(self._state_rows, self._own_columns)],
+            self._cells[self._state_rows, : self._own_count],
             self._codebook.outputs,
         )
 

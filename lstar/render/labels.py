@@ -8,6 +8,7 @@ from itertools import groupby
 
 EMPTY_WORD = "ε"
 SPACE = "␣"
+_SPECKS = set(" .,:;'`_-")  # alone beside an arrow, these are easy to miss
 
 
 def visible(text: str) -> str:
@@ -56,7 +57,7 @@ class SetLabels:
 
     def __call__(self, indices: Sequence[int]) -> str:
         symbols = [self._alphabet[index] for index in indices]
-        if len(symbols) == 1 or not self._characters:
+        if not self._characters or (len(symbols) == 1 and symbols[0] not in _SPECKS):
             return ", ".join(symbol_label(symbol, self._quoted) for symbol in symbols)
         listed = _class_body(map(str, symbols))
         others = _class_body(map(str, set(self._alphabet) - set(symbols)))

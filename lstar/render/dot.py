@@ -1,0 +1,93 @@
+"""An automaton as Graphviz DOT."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import defaultdict
+from typing import Any
+
+from lstar.automata import Automaton, Dfa, Moore
+from lstar.automata.analysis import access_words, dead_states
+from lstar.render.labels import SetLabels, output_label
+
+_FONT = "Helvetica"
+_LINE_WIDTH = 32  # characters; longer labels wrap
+_MOST_LINES = 40
+_DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
+
+
+def drawn_edges(automaton: Automaton, show_dead: bool) -> dict[tuple[int, int], list[int]]:
+    """The symbols of each arrow, once parallel transitions are merged."""
+    hidden = set() if show_dead else dead_states(automaton)
+    edges = defaultdict(list)
+    for state, row in enumerate(automaton.successors):
+        for symbol, target in enumerate(row):
+            if target not in hidden:
+                edges[state, target].append(symbol)
+    return edges
+
+
+def to_dot(automaton: Automaton, show_dead: bool = False) -> str:
+    import graphviz
+
+    dead = dead_states(automaton)
+    graph = graphviz.Digraph(
+        graph_attr={"rankdir": _direction(automaton), "fontname": _FONT, "pad": "0.15"}
+        | {"nodesep": "0.3", "ranksep": "0.3"},
+        node_attr={"shape": "circle", "style": "filled", "fillcolor": "#eef2f7"}
+        | {"color": "#33415c", "fontname": _FONT, "fontsize": "12", "width": "0.4", "margin": "0"},
+        edge_attr={"color": "#5c677d", "fontname": _FONT, "fontsize": "13", "arrowsize": "0.7"},
+    )
+    graph.node("__start0", label="", shape="none", style="invis", width="0", height="0")
+    for state in range(automaton.size):
+        if show_dead or state == 0 or state not in dead:
+            graph.node(str(state), **_node_attributes(automaton, state, state in dead))
+    graph.edge("__start0", "0")
+    labels = SetLabels(automaton.alphabet)
+    for (state, target), symbols in drawn_edges(automaton, show_dead).items():
+        look = {"style": "dashed", "fontcolor": "#6c757d"} if target in dead else {}
+        lines = _edge_lines(automaton, state, symbols, labels)
+        graph.edge(str(state), str(target), label=label_text(lines), **look)
+    source: str = graph.source
+    return source
+
+
+def label_text(lines: list[str]) -> Any:
+    """Lines as a DOT label that Graphviz shows literally: no HTML, entities or escapes."""
+    import graphviz
+
+    wrapped = [part for line in lines for part in textwrap.wrap(line, _LINE_WIDTH)]
+    if len(wrapped) > _MOST_LINES:
+        wrapped[_MOST_LINES - 1 :] = [f"… {len(wrapped) - _MOST_LINES + 1} more lines"]
+    literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in wrapped)
+    return graphviz.nohtml("\\n".join(f" {line} " for line in literal))
+
+
+def _direction(automaton: Automaton) -> str:
+    if automaton.size > 1000:
+        return "TB"
+    depth = max(map(len, access_words(automaton).values()))
+    return "LR" if depth <= _DEEPEST_SIDEWAYS else "TB"
+
+
+def _node_attributes(automaton: Automaton, state: int, dead: bool) -> dict[str, str]:
+    if isinstance(automaton, Moore):
+        label = label_text([f"{state} / {output_label(automaton.outputs[state])}"])
+        return {"label": label, "shape": "box", "style": "filled,rounded", "margin": "0.05"}
+    if isinstance(automaton, Dfa) and automaton.accepting[state]:
+        return {"label": str(state), "shape": "doublecircle", "fillcolor": "#cdebd3"}
+    return {"label": str(state)} | ({"style": "dashed"} if dead else {})
+
+
+def _edge_lines(
+    automaton: Automaton, state: int, symbols: list[int], labels: SetLabels
+) -> list[str]:
+    if not automaton.lag:
+        return [labels(symbols)]
+    by_output = defaultdict(list)
+    for symbol in symbols:
+        by_output[automaton.codes.item(state, symbol)].append(symbol)
+    return [
+        f"{labels(group)} / {output_label(automaton.values[code])}"
+        for code, group in by_output.items()
+    ]

@@ -1,0 +1,231 @@
+"""The way from a question to a black box: file of answers → votes → budget → workers.
+
+Functions and stateful systems differ in what they keep in memory and in what one call does. Their
+subclasses supply those two things.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+from abc import abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Any, NoReturn, TypedDict
+
+from lstar.alphabet import Alphabet, Word, brief
+from lstar.budget import Budget
+from lstar.errors import BoxError, CacheError, FlakyError, InputError, LstarError
+from lstar.teacher import Oracle, Restart
+from oracles.store import Identity, Store
+from oracles.workers import TaskFailed, Workers
+
+DEFAULT_TIMEOUT = 30.0
+_SPOT_CHECKS = 32
+
+
+class BoxOptions(TypedDict, total=False):
+    """The keywords that every teacher of a black box takes."""
+
+    workers: int | Executor
+    timeout: float | None
+    votes: int
+    cache: str | os.PathLike[str] | None
+    trust_cache: bool
+
+
+class Box(Oracle):
+    def __init__(
+        self,
+        function: Callable[[Any], Any],
+        alphabet: Iterable[Hashable],
+        *,
+        workers: int | Executor = 1,
+        timeout: float | None = DEFAULT_TIMEOUT,
+        votes: int = 1,
+        cache: str | os.PathLike[str] | None = None,
+        trust_cache: bool = False,
+    ) -> None:
+        if not (isinstance(votes, int) and votes >= 1):
+            raise InputError(f"votes must be a whole number from 1, not {brief(votes)}")
+        self.alphabet = Alphabet(alphabet)
+        self.budget = Budget()
+        self.workers = Workers(function, workers, timeout)
+        self._votes = votes
+        self._cache_path = None if cache is None else Path(cache)
+        self._trust_cache = trust_cache
+        self._store: Store | None = None
+        # Stored answers stand in for the box until the run asks for them. So a resumed run makes
+        # the same choices as the first, and its draws are still independent of its hypotheses.
+        self.stored: dict[Word, Hashable] = {}
+        self._confirmed: set[Word] = set()
+
+    @abstractmethod
+    def identity(self) -> Identity:
+        """What tells this box from another in a file of answers."""
+
+    @abstractmethod
+    def call(self, words: Sequence[Word], heard: Callable[[Word, Hashable], None]) -> None:
+        """Really ask each word once, by `run_tasks`, and pass on each answer as it arrives."""
+
+    @abstractmethod
+    def remember(self, answers: dict[Word, Hashable]) -> None:
+        """Put answers into the cache in memory."""
+
+    @abstractmethod
+    def recall(self, word: Word) -> Hashable:
+        """The remembered answer, as `call` gave it."""
+
+    @abstractmethod
+    def remembered(self) -> Collection[Word]:
+        """Words whose answers together are all that is in memory."""
+
+    @abstractmethod
+    def correct(self, word: Word, answer: Hashable) -> None:
+        """Replace a remembered answer that was outvoted."""
+
+    def begin(self, budget: Budget) -> None:
+        self.budget = budget
+        self._confirmed.clear()
+        if self._cache_path:
+            self._store = Store(self._cache_path, self.alphabet)
+            identity = self.identity()
+            if not self._trust_cache:
+                self._store.require(identity)
+            self.stored = self._store.answers(self._votes)
+            self._spot_check(self._store)
+            self._store.label(identity)
+
+    def end(self) -> None:
+        self.workers.close()
+        if self._store:
+            self._store.close()
+            self._store = None
+
+    def save_answers(self, path: str | os.PathLike[str]) -> None:
+        """Add all that has been asked to a cache file, for a later `cache=path`."""
+        with closing(Store(Path(path), self.alphabet)) as store:
+            store.require(identity := self.identity())
+            store.label(identity)
+            for word in self.remembered():
+                store.put(word, self.recall(word), self._votes)
+
+    def fetch(self, words: Sequence[Word]) -> None:
+        """Get and remember the answers to distinct words that are not in memory."""
+        answers = {w: self.stored[w] for w in words if w in self.stored} if self.stored else {}
+        store, votes = self._store, self._votes
+
+        def keep(word: Word, answer: Hashable) -> None:
+            answers[word] = answer
+            if store:
+                store.put(word, answer, votes)
+
+        try:
+            self._poll([w for w in words if w not in answers] if answers else words, votes, keep)
+        finally:
+            # In the order asked, whichever worker was first.
+            self.remember({word: answers[word] for word in words if word in answers})
+
+    def confirm(self, words: Iterable[Word]) -> None:
+        """Ask remembered words again, once in a run. A changed answer never goes unnoticed."""
+        doubtful = [word for word in dict.fromkeys(words) if word not in self._confirmed]
+        again = self._ask_afresh(doubtful, 1)
+        self._confirmed.update(doubtful)
+        changed = [word for word in doubtful if again[word] != self.recall(word)]
+        if changed and self._votes == 1:
+            self.contradiction(changed[0], self.recall(changed[0]), again[changed[0]])
+        recount = self._ask_afresh(changed, self._votes + 2)
+        if wrong := [word for word in changed if recount[word] != self.recall(word)]:
+            for word in wrong:
+                self.correct(word, recount[word])
+                if self._store:
+                    self._store.put(word, recount[word], self._votes + 2)
+            raise Restart
+
+    def contradiction(self, word: Word, first: Hashable, second: Hashable) -> NoReturn:
+        raise FlakyError(
+            f"the black box answered {brief(first)} and then {brief(second)} for "
+            f"{self.alphabet.quote(word)}; if it is flaky, ask for agreeing answers with "
+            f"votes={self._votes + 2} (--votes {self._votes + 2})",
+            self.alphabet.decode(word),
+        )
+
+    def run_tasks(
+        self,
+        tasks: Sequence[Any],
+        report: Callable[[int, Any], None],
+        words_of: Callable[[int], Sequence[Word]],
+    ) -> None:
+        """Run tasks on the workers, and turn a failure into an error that names its word."""
+        try:
+            self.workers.run(tasks, report, self.budget.deadline)
+        except TaskFailed as failure:
+            cause, words = failure.__cause__, words_of(failure.position)
+            where = self.alphabet.quote(words[0])
+            if len(words) > 1:
+                where = f"a batch of {len(words):,} words that starts with {where}"
+            if cause is None:
+                self.budget.check_time()
+                problem = f"gave no answer within {self.workers.timeout:g} s"
+            elif isinstance(cause, LstarError):
+                problem = str(cause)
+            else:
+                problem = f"raised {type(cause).__name__}: {cause}".removesuffix(": ")
+            raise BoxError(
+                f"on {where}, the black box {problem}", self.alphabet.decode(words[0])
+            ) from cause
+
+    def _ask_afresh(self, words: Sequence[Word], votes: int) -> dict[Word, Hashable]:
+        answers: dict[Word, Hashable] = {}
+        before = self.budget.calls
+        try:
+            self._poll(words, votes, answers.__setitem__)
+        finally:
+            self.budget.checks += self.budget.calls - before
+        return answers
+
+    def _poll(
+        self, words: Sequence[Word], votes: int, decided: Callable[[Word, Hashable], None]
+    ) -> None:
+        """Ask each word until one answer has been given `votes` times."""
+        if not words:
+            return
+        self.budget.allow_calls(len(words) * votes)
+        if votes == 1:
+            self.call(words, decided)
+            return
+        tallies: dict[Word, Counter[Hashable]] = {word: Counter() for word in words}
+
+        def count(word: Word, answer: Hashable) -> None:
+            tallies[word][answer] += 1
+            if tallies[word][answer] == votes:
+                del tallies[word]
+                decided(word, answer)
+
+        for _ in range(4 * votes):
+            self.budget.allow_calls(len(tallies))
+            self.call(list(tallies), count)
+            if not tallies:
+                return
+        word, tally = next(iter(tallies.items()))
+        self.contradiction(word, *islice(tally, 2))
+
+    def _spot_check(self, store: Store) -> None:
+        """Ask a few stored words again, with each stored answer taking turns."""
+        by_answer = defaultdict(list)
+        for word, answer in self.stored.items():
+            by_answer[answer].append(word)
+        rng = random.Random(len(self.stored))
+        picks = (rng.sample(ws, min(len(ws), _SPOT_CHECKS)) for ws in by_answer.values())
+        turns = (word for word in chain(*zip_longest(*picks)) if word is not None)
+        for word, answer in self._ask_afresh([*islice(turns, _SPOT_CHECKS)], self._votes).items():
+            if answer != self.stored[word]:
+                raise CacheError(
+                    f"{store.path} has {brief(self.stored[word])} for "
+                    f"{self.alphabet.quote(word)}, but the black box now answers {brief(answer)}: "
+                    "it has changed or is flaky. Use a new cache file"
+                )

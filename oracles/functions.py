@@ -1,0 +1,191 @@
+"""A function as a black box: asked whole words, and each of them once."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Sized
+from dataclasses import dataclass
+from enum import Enum
+from types import AsyncGeneratorType, GeneratorType
+from typing import Any, Unpack
+
+import numpy as np
+
+from lstar.alphabet import Word, brief
+from lstar.automata import Automaton, Dfa, Moore
+from lstar.errors import BoxError, InputError
+from lstar.teacher import Restart
+from oracles.box import Box, BoxOptions
+from oracles.programs import Program
+from oracles.store import Identity, identify
+from oracles.workers import is_async
+
+_DEFAULT_BATCH = 1024
+_TRUTH_VALUES = (False, True, None, "")  # 0 and 1 equal the first two
+_LAZY_ANSWERS = (GeneratorType, AsyncGeneratorType, map, filter)
+
+
+class FunctionOracle(Box):
+    """`kind` is `Dfa` to read answers as true or false, and `Moore` to keep them as outputs.
+
+    With None it starts as `Dfa`, and turns to `Moore` at the first answer that is no truth value.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[Any], Any],
+        alphabet: Iterable[Hashable],
+        kind: type[Automaton] | None,
+        batch: bool | int,
+        **options: Unpack[BoxOptions],
+    ) -> None:
+        if not callable(function):
+            raise InputError(f"the black box must be a function, not {brief(function)}")
+        if kind not in (Dfa, Moore, None):
+            raise InputError(f"kind must be lstar.Dfa, lstar.Moore or None, not {brief(kind)}")
+        if not (isinstance(batch, int) and batch >= 0):
+            raise InputError(f"batch must be True, False or a size, not {brief(batch)}")
+        self._batch = _DEFAULT_BATCH if batch is True else batch
+        caller = (_AsyncCaller if is_async(function) else _Caller)(function, kind, bool(batch))
+        super().__init__(caller, alphabet, **options)
+        self.kind = kind or Dfa
+        self._asked_kind = kind
+        self._function = function
+        self.known: dict[Word, Hashable] = {}
+        """Every word asked so far with its output, in order."""
+        self._read_as_truth: dict[Word, Hashable] = {}  # in case the kind turns to Moore
+        if isinstance(function, Program):
+            function.prepare(self.alphabet, self.workers.timeout)
+
+    def ask(self, words: Sequence[Word]) -> list[Hashable]:
+        known = self.known
+        if missing := [word for word in dict.fromkeys(words) if word not in known]:
+            kind = self.kind
+            self.fetch(missing)
+            if self.kind is not kind:
+                raise Restart
+        else:
+            self.budget.check_time()
+        return [known[word] for word in words]
+
+    def traces(self, words: Sequence[Word]) -> list[tuple[Hashable, ...]]:
+        return [(output,) for output in self.ask(words)]
+
+    def output_for(self, label: Any) -> Hashable:
+        """A label from elsewhere, read as the function's answers are."""
+        answer = _plain_answer(label, self._asked_kind)
+        return bool(answer) if self.kind is Dfa and answer in _TRUTH_VALUES else answer
+
+    def end(self) -> None:
+        if isinstance(self._function, Program):
+            self._function.close()
+        super().end()
+
+    def identity(self) -> Identity:
+        reading = "truth" if self._asked_kind is Dfa else "outputs"
+        return identify(self._function, reading, self.alphabet.is_text)
+
+    def call(self, words: Sequence[Word], heard: Callable[[Word, Hashable], None]) -> None:
+        decode = self.alphabet.decode
+        if not self._batch:
+            try:
+                self.run_tasks(
+                    [decode(word) for word in words],
+                    lambda position, answer: heard(words[position], answer),
+                    lambda position: [words[position]],
+                )
+            finally:
+                self.budget.calls += self.workers.begun
+            return
+
+        size = min(self._batch, math.ceil(len(words) / self.workers.count))
+        groups = [words[start : start + size] for start in range(0, len(words), size)]
+
+        def report(position: int, answers: list[Hashable]) -> None:
+            for word, answer in zip(groups[position], answers, strict=True):
+                heard(word, answer)
+
+        try:
+            tasks = [[decode(word) for word in group] for group in groups]
+            self.run_tasks(tasks, report, groups.__getitem__)
+        finally:
+            self.budget.calls += sum(map(len, groups[: self.workers.begun]))
+
+    def remember(self, answers: dict[Word, Hashable]) -> None:
+        self.known.update(answers)
+        if self.kind is Dfa and self._asked_kind is None:
+            others = {word: answer for word, answer in answers.items() if type(answer) is not bool}
+            self._read_as_truth.update(others)
+            if all(answer in _TRUTH_VALUES for answer in others.values()):
+                self.known.update((word, bool(answer)) for word, answer in others.items())
+            else:
+                self.kind = Moore
+                self.known.update(self._read_as_truth)
+
+    def recall(self, word: Word) -> Hashable:
+        return self._read_as_truth.get(word, self.known[word])
+
+    def remembered(self) -> Collection[Word]:
+        return self.known
+
+    def correct(self, word: Word, answer: Hashable) -> None:
+        self._read_as_truth.pop(word, None)
+        self.remember({word: answer})
+
+
+@dataclass(frozen=True)
+class _Caller:
+    """Runs in the worker, so that only plain answers travel back (a `re.Match` cannot)."""
+
+    function: Callable[[Any], Any]
+    kind: type[Automaton] | None
+    batched: bool
+
+    def __call__(self, task: Any) -> Any:
+        return self._read(task, self.function(task))
+
+    def _read(self, task: Any, outcome: Any) -> Any:
+        if not self.batched:
+            return _plain_answer(outcome, self.kind)
+        if isinstance(outcome, Iterable) and not isinstance(outcome, Sized):
+            outcome = list(outcome)
+        if np.isscalar(outcome) or not isinstance(outcome, Sized) or len(outcome) != len(task):
+            raise BoxError(f"returned {brief(outcome)}, which is not one answer per word")
+        return [_plain_answer(answer, self.kind) for answer in outcome]  # type: ignore[attr-defined]
+
+
+class _AsyncCaller(_Caller):
+    async def __call__(self, task: Any) -> Any:
+        return self._read(task, await self.function(task))
+
+
+def _plain_answer(answer: Any, kind: type[Automaton] | None) -> Any:
+    if answer is True or answer is False or (answer is None and kind is not Dfa):
+        return answer
+    if type(answer) in _LAZY_ANSWERS or hasattr(answer, "__await__"):
+        # These are always truthy, which would read as "accepts everything".
+        if inspect.iscoroutine(answer):
+            answer.close()
+        raise BoxError(
+            f"returned a {type(answer).__name__} instead of an answer; "
+            "pass the async function itself, or consume the result in the function"
+        )
+    if kind is Dfa:
+        return bool(answer)
+    if isinstance(answer, np.generic | np.ndarray) and answer.size == 1:
+        answer = answer.item()
+    by_identity = answer.__class__.__eq__ is object.__eq__
+    if kind is None and by_identity and not isinstance(answer, Enum | type):
+        return bool(answer)  # such as a `re.Match`: no two are equal, so only its truth can matter
+    try:
+        hash(answer)
+    except TypeError:
+        pass
+    else:
+        if answer == answer:
+            return answer
+    raise BoxError(
+        f"returned {brief(answer)}, which cannot be an output: it must be hashable and equal "
+        "itself. To read it as true or false, pass kind=lstar.Dfa"
+    )

@@ -1,0 +1,118 @@
+"""Child processes that are started without a shell and never left behind."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from lstar.alphabet import brief
+from lstar.errors import BoxError, InputError
+
+
+def command_line(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
+    """A string is split as a shell would split it, but nothing in it is expanded or run."""
+    try:
+        argv = shlex.split(command) if isinstance(command, str) else [*map(os.fsdecode, command)]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"cannot read the command {brief(command)}: {error}") from None
+    if not argv:
+        raise InputError("the command is empty")
+    if isinstance(command, str) and (operators := {"|", "||", "&&"} & set(command.split())):
+        lexer = shlex.shlex(command, posix=False)
+        lexer.whitespace_split = True
+        if operators := operators & set(lexer):
+            raise InputError(
+                f"the command has {min(operators)}, but no shell runs it; put it in a script"
+            )
+    if shutil.which(argv[0]) is None:
+        raise InputError(f"there is no executable program {brief(argv[0])}")
+    return argv
+
+
+def program_fingerprint(argv: Sequence[str]) -> tuple[str, str]:
+    """The command, with the size and date of the program and of each file that it names."""
+    stamps = []
+    for name in [shutil.which(argv[0]) or argv[0], *argv[1:]]:
+        with suppress(OSError, ValueError):
+            path = Path(name)
+            # A file without a script's marks may be a log or counter that the program writes.
+            if path.is_file() and (os.access(path, os.X_OK) or name == argv[1]):
+                stamps.append(f"{path.stat().st_size}:{path.stat().st_mtime_ns}")
+    return shlex.join(argv), " ".join(stamps)
+
+
+class Child:
+    """A process in a group of its own, so that whatever it starts ends with it."""
+
+    def __init__(
+        self, argv: Sequence[str], stdin: int | IO[bytes], stdout: int | IO[bytes]
+    ) -> None:
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
+        try:
+            self.process = subprocess.Popen(
+                argv, stdin=stdin, stdout=stdout, stderr=self._stderr, start_new_session=True
+            )
+        except (OSError, ValueError) as error:
+            self._stderr.close()
+            raise BoxError(f"could not be started: {error}") from None
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            if hasattr(os, "killpg"):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            else:
+                self.process.kill()
+        self.process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for stream in (self.process.stdin, self.process.stdout, self._stderr):
+            if stream:
+                with suppress(OSError):
+                    stream.close()
+
+    def obituary(self) -> str:
+        """How the process ended, with the last line of its standard error."""
+        status = self.process.returncode
+        ending = f"exited with status {status}"
+        if status < 0:
+            ending = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 2000))
+        last_line = self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return f"{ending}, saying {brief(last_line)}" if last_line else ending
+
+
+class Children:
+    """The running children of one black box, which any thread may end."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: set[Child] = set()
+
+    def start(self, argv: Sequence[str], stdin: int | IO[bytes], stdout: int | IO[bytes]) -> Child:
+        with self._lock:
+            child = Child(argv, stdin, stdout)
+            self._running.add(child)
+        return child
+
+    def release(self, child: Child) -> None:
+        child.close()
+        with self._lock:
+            self._running.discard(child)
+
+    def kill_all(self) -> None:
+        with self._lock:
+            for child in self._running:
+                child.kill()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Children, ()  # a worker in another process has children of its own

@@ -1,0 +1,79 @@
+"""Compare a hypothesis with the target on a stream of words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.random import Generator
+
+from lstar.alphabet import Word, brief
+from lstar.automata import Automaton, Dfa
+from lstar.errors import InputError
+from lstar.pac.schedules import check_accuracy, schedule_named
+from lstar.result import PacGuarantee
+from lstar.teacher import Oracle
+
+MOST_DRAWN_AT_ONCE = 4096
+
+
+def seeded(seed: int | None) -> Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"the seed must be a whole number from 0, not {brief(seed)}") from None
+
+
+def batches(words: Iterable[Word]) -> Iterator[list[Word]]:
+    """Batches that grow, so that a test that fails early wastes little.
+
+    Their sizes do not depend on the number of workers, so neither does the run.
+    """
+    stream, taken = iter(words), 0
+    while batch := list(islice(stream, 8 * min(1 + taken // 64, 64))):
+        taken += len(batch)
+        yield batch
+
+
+class PacTests:
+    """The series of sampling tests in one run, which share δ between them."""
+
+    def __init__(self, epsilon: float, delta: float, schedule: str) -> None:
+        check_accuracy(epsilon, delta)
+        self._accuracy = float(epsilon), float(delta)
+        self._schedule = schedule
+        self._samples = schedule_named(schedule)
+        self.begun = 0
+
+    @property
+    def next_draws(self) -> int:
+        return self._samples(self.begun, *self._accuracy)
+
+    def begin_test(self) -> int:
+        """Start the next test, and return the number of draws that it needs."""
+        self._draws = self.next_draws
+        self.begun += 1
+        return self._draws
+
+    def judge(
+        self, oracle: Oracle, hypothesis: Automaton, draws: Iterable[Word], distribution: str
+    ) -> Word | PacGuarantee:
+        """Label the draws of the current test by asking, up to the first disagreement."""
+        accepted = 0
+        for batch in batches(draws):
+            for word, trace in zip(batch, oracle.traces(batch), strict=True):
+                if trace != hypothesis.trace(word):
+                    return word
+                accepted += trace == (True,)
+        return self.passed(hypothesis, distribution, accepted)
+
+    def passed(self, hypothesis: Automaton, distribution: str, accepted: int) -> PacGuarantee:
+        return PacGuarantee(
+            *self._accuracy,
+            distribution=distribution,
+            schedule=self._schedule,
+            tests=self.begun,
+            draws=self._draws,
+            accepted_draws=accepted if isinstance(hypothesis, Dfa) else None,
+        )
