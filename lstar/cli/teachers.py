@@ -1,0 +1,162 @@
+"""Build the teacher that the options of `lstar learn` describe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import oracles
+from lstar.alphabet import Alphabet, Symbols
+from lstar.automata import Dfa
+from lstar.cli.imports import find_callable, find_exception
+from lstar.cli.words import PRINTABLE_ASCII, parse_alphabet, parse_tokens, parse_word, read_words
+from lstar.errors import InputError
+from lstar.formats import load
+from lstar.teacher import Oracle
+from oracles.samplers import Mixture, Mutations, RandomWords
+from oracles.workers import is_async
+
+_WORD_BOXES = ("parser", "predicate", "function", "regex", "command", "process")
+_BOXES = (*_WORD_BOXES, "model")
+_CALLING = ("workers", "timeout", "votes", "cache", "trust_cache")
+_EXAMPLES = ("example", "examples", "negative_example", "negative_examples")
+
+# An option that would be ignored is an error: the user expects it to do something.
+_GOES_WITH = {
+    "rejects": ("parser",),
+    "batch": ("predicate", "function"),
+    **dict.fromkeys(["answer", "reject_status", "newline", "file_suffix"], ("command",)),
+    **dict.fromkeys(
+        ["alphabet", "symbols", "join", "teacher", "effort", "schedule", "dask"], _WORD_BOXES
+    ),
+    **dict.fromkeys([*_CALLING, *_EXAMPLES], _WORD_BOXES),
+}
+
+
+def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
+    box = _chosen_box(options)
+    if box == "model":
+        return oracles.ExactTeacher(load(options.model))
+    alphabet = _alphabet(options)
+    positive = _examples(options.example, options.examples, alphabet)
+    negative = _examples(options.negative_example, options.negative_examples, alphabet)
+    function = _function(box, options)
+    settings = _given(options, "epsilon", "delta", "seed", "schedule", "batch", *_CALLING)
+    settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
+    if options.dask:
+        settings["workers"] = stack.enter_context(_dask_client(options.dask))
+    if options.teacher != "pac":
+        settings |= _given(options, "effort")
+        return oracles.BlackBoxTeacher(
+            function, alphabet, positive, negative_examples=negative, **settings
+        )
+    if words := positive + negative:
+        settings["sampler"] = Mixture({RandomWords(alphabet): 1, Mutations(words, alphabet): 1})
+    return oracles.PacTeacher(function, alphabet, **settings)
+
+
+def _given(options: SimpleNamespace, *names: str) -> dict[str, Any]:
+    values = {name: getattr(options, name) for name in names}
+    return {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _chosen_box(options: SimpleNamespace) -> str:
+    boxes = list(_given(options, *_BOXES))
+    if len(boxes) != 1:
+        raise InputError(f"name exactly one black box: {', '.join(map(_flag, _BOXES))}")
+    for name in _given(options, *_GOES_WITH):
+        if boxes[0] not in _GOES_WITH[name]:
+            raise InputError(f"{_flag(name)} does not go with {_flag(boxes[0])}")
+    for pair in (("alphabet", "symbols"), ("workers", "dask")):
+        if len(_given(options, *pair)) == 2:
+            raise InputError(f"give {_flag(pair[0])} or {_flag(pair[1])}, not both")
+    if options.join is not None and options.symbols is None:
+        raise InputError("--join goes with --symbols")
+    if options.effort is not None and options.teacher == "pac":
+        raise InputError("--effort scales the search, and --teacher pac has none")
+    return boxes[0]
+
+
+def _alphabet(options: SimpleNamespace) -> Alphabet:
+    if options.symbols is not None:
+        return Alphabet(parse_tokens(options.symbols))
+    given = options.alphabet
+    return Alphabet(PRINTABLE_ASCII if given is None else parse_alphabet(given))
+
+
+def _examples(
+    words: list[str] | None, files: list[Any] | None, alphabet: Alphabet
+) -> list[Symbols]:
+    typed = [parse_word(word, alphabet, "the example") for word in words or ()]
+    return typed + [word for path in files or () for word in read_words(path, alphabet)]
+
+
+def _function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
+    join = options.join
+    if box == "process":
+        return oracles.LineProcess(options.process, **_given(options, "join"))
+    if box == "command":
+        usual = [] if options.answer == "output" else [1]
+        return oracles.Command(
+            options.command,
+            rejects={*usual, *(options.reject_status or ())},
+            end="\n" if options.newline else "",
+            suffix=options.file_suffix or "",
+            **_given(options, "answer", "join"),
+        )
+    function: Callable[[Any], Any]
+    if box == "regex":
+        function = _compiled(options.regex).fullmatch
+        join = None if options.symbols is None else join or ""
+    else:
+        function = find_callable(getattr(options, box))
+    if box == "parser":
+        names = [name for given in options.rejects or () for name in parse_tokens(given)]
+        others = [find_exception(name, options.parser) for name in names]
+        function = oracles.parses(function, (ValueError, *others))
+    if join is None:
+        return function
+    return (_AsyncJoined if is_async(function) else _Joined)(function, join, options.batch)
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(f"--regex is not a valid pattern: {error}") from None
+
+
+@dataclass(frozen=True)
+class _Joined:
+    function: Callable[[Any], Any]
+    join: str
+    batched: bool
+
+    def __call__(self, task: Any) -> Any:
+        return self.function([*map(self.join.join, task)] if self.batched else self.join.join(task))
+
+
+class _AsyncJoined(_Joined):
+    async def __call__(self, task: Any) -> Any:
+        return await super().__call__(task)
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--dask needs an extra: pip install '.[dask]' in lstar's folder") from None
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None

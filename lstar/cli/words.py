@@ -1,0 +1,109 @@
+"""Alphabets and words as they are typed on a command line or listed in a file."""
+
+from __future__ import annotations
+
+import csv
+import re
+import string
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from lstar.alphabet import Alphabet, Symbols, brief
+from lstar.errors import InputError
+from lstar.formats.files import read_text
+
+PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
+MOST_SYMBOLS = 20_000
+
+_PIECE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.DOTALL)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v"}
+_NATURAL_RANGES = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
+
+
+class _Character(NamedTuple):
+    value: str
+    source: str
+
+    @property
+    def by_number(self) -> bool:
+        return len(self.source) > 2
+
+
+def parse_alphabet(text: str) -> str:
+    """Characters, ranges such as `a-z`, and backslash escapes. Repeats count once."""
+    pieces = [_character(source) for source in _PIECE.findall(text)]
+    characters: dict[str, None] = {}
+    index = 0
+    while index < len(pieces):
+        first = last = pieces[index]
+        if index + 2 < len(pieces) and pieces[index + 1].source == "-":
+            last = pieces[index + 2]
+            _check_range(first, last)
+            index += 2
+        index += 1
+        points = range(ord(first.value), ord(last.value) + 1)
+        characters |= dict.fromkeys(map(chr, points[: MOST_SYMBOLS + 1]))
+        if len(characters) > MOST_SYMBOLS:
+            raise InputError(f"the alphabet has more than {MOST_SYMBOLS:,} symbols")
+    return "".join(characters)
+
+
+def _character(source: str) -> _Character:
+    if len(source) > 2:
+        if (point := int(source[2:], 16)) > sys.maxunicode:
+            raise InputError(f"{source} in the alphabet is not a character")
+        return _Character(chr(point), source)
+    if len(source) == 2 and source[1].isalnum() and source[1] not in _ESCAPES:
+        raise InputError(
+            f"the alphabet has the unknown escape {source}; write a backslash as \\\\, "
+            "and a class as a range such as 0-9"
+        )
+    return _Character(_ESCAPES.get(source[1:], source[-1]), source)
+
+
+def _check_range(first: _Character, last: _Character) -> None:
+    """`+-_` could be three characters or fifty-three, so only an evident range is taken as one."""
+    evident = (
+        any(first.value in kind and last.value in kind for kind in _NATURAL_RANGES)
+        or (first.value in " !" and last.value == "~")
+        or all(end.by_number or not end.value.isascii() for end in (first, last))
+        or (first.by_number and last.value == "~")
+    )
+    typed = f"{first.source}-{last.source}"
+    if evident and first.value > last.value:
+        raise InputError(f"the range '{typed}' in the alphabet runs backwards")
+    if not evident:
+        raise InputError(
+            f"'{typed}' in the alphabet is ambiguous: for a hyphen, write \\- or put it last; "
+            "for a range, give both ends as \\xNN"
+        )
+
+
+def parse_tokens(text: str) -> tuple[str, ...]:
+    """Tokens between commas, quoted as in CSV where need be; without a comma, between blanks."""
+    if "," not in text and '"' not in text:
+        return tuple(text.split())
+    try:
+        separator = "," if "," in text else " "
+        [fields] = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
+    except csv.Error as error:
+        raise InputError(f"cannot split {brief(text)} into tokens: {error}") from None
+    return tuple(filter(None, fields))
+
+
+def parse_word(text: str, alphabet: Alphabet, role: str) -> Symbols:
+    word: Symbols = text
+    if not alphabet.is_text:
+        word = (text,) if text in alphabet else parse_tokens(text)
+    alphabet.encode(word, role)
+    return word
+
+
+def read_words(path: Path, alphabet: Alphabet) -> list[Symbols]:
+    """One word a line, taken as it stands. Empty lines are skipped."""
+    return [
+        parse_word(line, alphabet, f"{path}, line {number}: the example")
+        for number, line in enumerate(read_text(path).split("\n"), 1)
+        if line and (line.strip() or set(line) <= set(alphabet))
+    ]
