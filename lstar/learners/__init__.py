@@ -3,8 +3,9 @@
 from lstar.errors import InputError
 from lstar.learners.lstar import Angluin, LStar
 from lstar.learners.protocol import Learner, LearnerFactory
+from lstar.learners.ttt import Ttt
 
-LEARNERS: dict[str, LearnerFactory] = {"angluin": Angluin, "lstar": LStar}
+LEARNERS: dict[str, LearnerFactory] = {"angluin": Angluin, "lstar": LStar, "ttt": Ttt}
 
 __all__ = ["LEARNERS", "Learner", "LearnerFactory", "learner_factory"]
 

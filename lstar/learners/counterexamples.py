@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from lstar.alphabet import Word
@@ -20,10 +20,15 @@ class Fault(NamedTuple):
 
 def first_error(oracle: Oracle, hypothesis: Automaton, word: Word) -> Word | None:
     """The word up to the first output that the hypothesis gets wrong, or None if it gets none."""
-    real, predicted = oracle.traces([word])[0], hypothesis.trace(word)
-    for index, (one, other) in enumerate(zip(real, predicted, strict=True)):
-        if one != other:
-            return word[: len(word) - len(real) + index + 1]
+    return cut_at_difference(word, oracle.traces([word])[0], hypothesis.trace(word))
+
+
+def cut_at_difference(
+    word: Word, trace: Sequence[Hashable], other: Sequence[Hashable]
+) -> Word | None:
+    for index, (one, another) in enumerate(zip(trace, other, strict=True)):
+        if one != another:
+            return word[: len(word) - len(trace) + index + 1]
     return None
 
 
@@ -39,19 +44,22 @@ def find_flip(low: int, high: int, like_low: Callable[[int], bool]) -> int:
 
 
 def find_fault(
-    oracle: Oracle, hypothesis: Automaton, access: Callable[[int], Word], counterexample: Word
+    oracle: Oracle,
+    access: Callable[[int], Word],
+    word: Word,
+    states: Sequence[int],
+    predicted: Hashable,
 ) -> Fault:
     """Locate a wrong transition in about log₂(length) queries.
 
-    Replace the first i symbols by the access word of the state that they reach. For i = 0 the
-    target contradicts the hypothesis. When only an own suffix is left it agrees, since that is
-    where the hypothesis got its output. Somewhere between, one step changes the answer.
+    The hypothesis takes `word` through `states` and wrongly gives `predicted`. Replace the first i
+    symbols by the access word of the state that they reach. For i = 0 the target contradicts the
+    hypothesis. When only an own suffix is left it agrees, since that is where the hypothesis got
+    its output. Somewhere between, one step changes the answer.
     """
-    states = hypothesis.path(counterexample)
-    predicted = hypothesis.predict(counterexample)
 
     def still_wrong(i: int) -> bool:
-        return oracle.ask([access(states[i]) + counterexample[i:]])[0] != predicted
+        return oracle.ask([access(states[i]) + word[i:]])[0] != predicted
 
-    i = find_flip(0, len(counterexample) - hypothesis.lag, still_wrong)
-    return Fault(states[i], counterexample[i], counterexample[i + 1 :])
+    i = find_flip(0, len(word) - oracle.kind.lag, still_wrong)
+    return Fault(states[i], word[i], word[i + 1 :])

@@ -28,6 +28,9 @@ class Angluin:
     def refine(self, counterexample: Word) -> None:
         self.table.add_prefix(self.oracle.alphabet.decode(counterexample))
 
+    def add_symbol(self) -> None:
+        self.table.add_symbol()
+
 
 class LStar(Angluin):
     """Rivest and Schapire's variant: one suffix of a counterexample goes into E.
@@ -36,5 +39,7 @@ class LStar(Angluin):
     """
 
     def refine(self, counterexample: Word) -> None:
-        fault = find_fault(self.oracle, self._conjecture, self.table.access_word, counterexample)
+        states = self._conjecture.path(counterexample)
+        predicted = self._conjecture.predict(counterexample)
+        fault = find_fault(self.oracle, self.table.access_word, counterexample, states, predicted)
         self.table.add_suffix(self.oracle.alphabet.decode(fault.suffix))

@@ -42,7 +42,7 @@ class ObservationTable:
         self._alphabet = self._oracle.alphabet
         self._codebook = Codebook(self._oracle.kind.fixed_values)
         self._suffixes = self._oracle.kind.own_suffixes(len(self._alphabet))
-        self._own_count = len(self._suffixes)
+        self._own_columns = list(range(len(self._suffixes)))
 
         # A row is a node of the tree. S is known by positions: `_short[position]` is a row, and
         # `_extensions[position, a]` is that row followed by a.
@@ -139,6 +139,16 @@ class ObservationTable:
         answers, match = self._cells[:rows, column].copy(), self._match[:rows]
         self._look_up(np.flatnonzero((match == _NONE) | (answers != answers[self._short][match])))
 
+    def add_symbol(self) -> None:
+        """Extend S·A, and E if need be, after the oracle's alphabet has grown by one symbol."""
+        symbol, self._alphabet = len(self._alphabet), self._oracle.alphabet
+        added = self._tree.add(self._short, np.full(len(self._short), symbol))
+        self._extensions = np.column_stack([self._extensions, np.array(added, np.int32)])
+        self._fill_rows(added)
+        for suffix in self._oracle.kind.own_suffixes(symbol + 1)[len(self._own_columns) :]:
+            self._own_columns.append(len(self._suffixes))
+            self.add_suffix(self._alphabet.decode(suffix))
+
     def hypothesis(self) -> Automaton:
         """The machine whose states are the distinct rows of S."""
         if not self.is_closed():
@@ -152,7 +162,7 @@ class ObservationTable:
         return self._oracle.kind.from_codes(
             self._alphabet,
             state_at[self._match[self._extensions[positions]]],
-            self._cells[self._state_rows, : self._own_count],
+            self._cells[self._state_rows[:, None], self._own_columns],
             self._codebook.outputs,
         )
 
