@@ -20,7 +20,7 @@ Symbols: TypeAlias = Sequence[Any]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 _brief = reprlib.Repr()
-_brief.maxstring = _brief.maxother = 120
+_brief.maxstring = _brief.maxother = 80
 _brief.maxtuple = _brief.maxlist = 30
 
 

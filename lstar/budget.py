@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Callable
 from numbers import Real
 
 from lstar.errors import InputError, LstarError
@@ -30,6 +31,7 @@ class Budget:
         self.max_queries = _limit("max_queries", max_queries, least=0)
         self.max_seconds = _limit("max_seconds", max_seconds, least=0)
         self.max_states = _limit("max_states", max_states, least=1)
+        self._too_many_states: Callable[[], Halt] = self._past_max_states
         self.calls = 0
         self.checks = 0
         self.started = time.monotonic()
@@ -56,8 +58,15 @@ class Budget:
     def allow_states(self, states: int) -> None:
         self.check_time()
         if states > self.max_states:
-            limit = counted(int(self.max_states), "state")
-            raise Halt(Stop.MAX_STATES, f"the target needs more than the limit of {limit}")
+            raise self._too_many_states()
+
+    def limit_states(self, states: int, halt: Callable[[], Halt]) -> None:
+        """A teacher's own limit, with its own explanation."""
+        self.max_states, self._too_many_states = states, halt
+
+    def _past_max_states(self) -> Halt:
+        limit = counted(int(self.max_states), "state")
+        return Halt(Stop.MAX_STATES, f"the target needs more than the limit of {limit}")
 
     def cost(self, rounds: int) -> Cost:
         return Cost(self.calls, self.checks, rounds, time.monotonic() - self.started)

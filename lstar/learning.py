@@ -15,6 +15,7 @@ from lstar.budget import Budget, Halt
 from lstar.errors import Interrupted, LstarError, TeacherError
 from lstar.learners import Learner, LearnerFactory, learner_factory
 from lstar.learners.counterexamples import first_error
+from lstar.learners.grouping import Grouped
 from lstar.learners.snapshot import TableSnapshot
 from lstar.result import Cost, Guarantee, Result, Stop
 from lstar.teacher import Oracle, Restart, Teacher, as_oracle
@@ -84,7 +85,8 @@ class Run(Iterator[Round]):
                 return (yield from self._teach_new_learner())
 
     def _teach_new_learner(self) -> Generator[Round, None, Guarantee]:
-        learner = self._make_learner(self._oracle)
+        oracle, make = self._oracle, self._make_learner
+        learner = Grouped(make, oracle) if oracle.groups_symbols else make(oracle)
         self._conjecture(learner)
         counterexample = None
         while True:
@@ -111,12 +113,15 @@ class Run(Iterator[Round]):
                 f"the teacher gave {self._oracle.alphabet.quote(word)} as a counterexample, "
                 "but its own answer for that word agrees with the hypothesis"
             )
+        idle = 0
         while error is not None:
-            size, previous = self._best.size, error
+            previous = self._best
             learner.refine(error)
             self._conjecture(learner)
             error = first_error(self._oracle, self._best, word)
-            if error == previous and self._best.size <= size:
+            idle = idle + 1 if self._best.size <= previous.size else 0
+            # Splitting a group of symbols is the only progress that need not add a state.
+            if error is not None and idle > len(self._oracle.alphabet):
                 raise TeacherError(
                     f"the counterexample {self._oracle.alphabet.quote(word)} changed nothing: "
                     "the teacher's answers contradict each other, or the learner ignored it"

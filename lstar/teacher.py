@@ -47,6 +47,8 @@ class Oracle(Protocol):
     budget: Budget
     learner: str = "lstar"
     """The learner that suits this teacher, used unless the user names another."""
+    groups_symbols: bool = False
+    """Whether the learner should see only one symbol of each group that behaves alike."""
 
     def traces(self, words: Sequence[Word]) -> Sequence[tuple[Hashable, ...]]:
         """What the target shows for each word, in the form of `Automaton.trace`."""
@@ -64,6 +66,10 @@ class Oracle(Protocol):
         """The output codes of a block: these nodes' words × these suffixes."""
         words = [prefix + suffix for prefix in map(tree.word, nodes) for suffix in suffixes]
         return codebook.encode(self.ask(words)).reshape(len(nodes), len(suffixes))
+
+    def ask_between(self, before: Word, symbols: Sequence[int], after: Word) -> Sequence[Hashable]:
+        """The output for each of several symbols in one place."""
+        return self.ask([(*before, symbol, *after) for symbol in symbols])
 
     def notes(self) -> tuple[str, ...]:
         """Anything else that the user should hear about the run."""

@@ -1,9 +1,19 @@
 """Teachers for `lstar`: they answer its queries and look for counterexamples."""
 
-from oracles import samplers
+from oracles import samplers, search
+from oracles.blackbox import BlackBoxTeacher
 from oracles.exact import ExactTeacher
 from oracles.pac import PacTeacher
 from oracles.predicates import parses
 from oracles.programs import Command, LineProcess
 
-__all__ = ["Command", "ExactTeacher", "LineProcess", "PacTeacher", "parses", "samplers"]
+__all__ = [
+    "BlackBoxTeacher",
+    "Command",
+    "ExactTeacher",
+    "LineProcess",
+    "PacTeacher",
+    "parses",
+    "samplers",
+    "search",
+]

@@ -77,6 +77,14 @@ class FunctionOracle(Box):
         answer = _plain_answer(label, self._asked_kind)
         return bool(answer) if self.kind is Dfa and answer in _TRUTH_VALUES else answer
 
+    def stored_against(self, hypothesis: Automaton) -> Word | None:
+        """A word in the cache file that this run has not asked, and the hypothesis gets wrong."""
+        for word, answer in self.stored.items():
+            if word not in self.known and self.output_for(answer) != hypothesis.predict(word):
+                self.ask([word])
+                return word
+        return None
+
     def end(self) -> None:
         if isinstance(self._function, Program):
             self._function.close()

@@ -64,6 +64,12 @@ class PacTeacher(FunctionOracle):
         super().begin(budget)
 
     def test(self, hypothesis: Automaton) -> Word | Guarantee:
+        verdict = self._sample(hypothesis)
+        if isinstance(verdict, Guarantee) and (word := self.stored_against(hypothesis)) is not None:
+            return word
+        return verdict
+
+    def _sample(self, hypothesis: Automaton) -> Word | Guarantee:
         draws = self._draws(self._tests.begin_test())
         if self._source is None:
             return self._tests.judge(self, hypothesis, (w for w, _ in draws), str(self._sampler))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import count, islice
+from numbers import Real
 
 import numpy as np
 from numpy.random import Generator
@@ -23,6 +25,19 @@ def seeded(seed: int | None) -> Generator:
         return np.random.default_rng(seed)
     except (TypeError, ValueError):
         raise InputError(f"the seed must be a whole number from 0, not {brief(seed)}") from None
+
+
+def check_effort(effort: float) -> float:
+    if not (isinstance(effort, Real) and effort >= 0):
+        raise InputError(f"effort must be a number from 0, not {brief(effort)}")
+    return effort
+
+
+def passes(effort: float) -> Iterable[float]:
+    """The effort of each pass of a search. Infinite effort doubles until something stops it."""
+    if effort == math.inf:
+        return (2.0 ** min(doublings, 10) for doublings in count())
+    return [effort] if effort else []
 
 
 def batches(words: Iterable[Word]) -> Iterator[list[Word]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from lstar.alphabet import Word
 from lstar.automata.machines import Automaton, Dfa
 
@@ -40,3 +42,21 @@ def dead_states(automaton: Automaton) -> set[int]:
         return set()
     live = distances_to(automaton, automaton.accepting.nonzero()[0].tolist())
     return set(range(automaton.size)) - live.keys()
+
+
+def separator(automaton: Automaton, first: int, second: int, symbols: Sequence[int]) -> Word:
+    """A shortest word over `symbols` with different outputs from two inequivalent states."""
+    successors, codes = automaton.successors, automaton.code_rows
+    words: dict[tuple[int, int], Word] = {(first, second): ()}
+    queue = list(words)
+    for one, other in queue:
+        word = words[one, other]
+        if codes[one] != codes[other]:
+            column = next(i for i, code in enumerate(codes[one]) if code != codes[other][i])
+            return word + automaton.own_suffixes(len(automaton.alphabet))[column]
+        for symbol in symbols:
+            pair = successors[one][symbol], successors[other][symbol]
+            if pair[0] != pair[1] and pair not in words:
+                words[pair] = (*word, symbol)
+                queue.append(pair)
+    raise ValueError(f"states {first} and {second} are equivalent")

@@ -90,6 +90,12 @@ class Automaton:
         rows: list[list[int]] = self.transitions.tolist()
         return rows
 
+    @cached_property
+    def code_rows(self) -> list[list[int]]:
+        """`codes` as lists."""
+        rows: list[list[int]] = self.codes.tolist()
+        return rows
+
     def walk(self, word: Iterable[int], state: int = 0) -> int:
         """The state after an encoded word."""
         successors = self.successors

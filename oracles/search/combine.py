@@ -1,0 +1,32 @@
+"""Make one strategy of several."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeAlias
+
+from lstar.alphabet import Word
+from oracles.search.scene import Scene
+
+Strategy: TypeAlias = Callable[[Scene], Iterable[Word]]
+
+
+def interleave(*strategies: Strategy) -> Strategy:
+    """One new word from each in turn, so that the one that suits the fault finds it early."""
+
+    def interleaved(scene: Scene) -> Iterator[Word]:
+        streams = deque(filter(scene.is_new, strategy(scene)) for strategy in strategies)
+        while streams:
+            if (word := next(streams[0], None)) is None:
+                streams.popleft()
+            else:
+                streams.rotate(-1)
+                yield word
+
+    return interleaved
+
+
+def in_order(*strategies: Strategy) -> Strategy:
+    """Each only after those before it have found nothing."""
+    return lambda scene: (word for strategy in strategies for word in strategy(scene))

@@ -1,0 +1,267 @@
+"""What a search strategy may know: the hypothesis, seen from several sides, and the examples."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from random import Random
+from typing import TypeAlias, TypeVar
+
+from lstar.alphabet import Symbols, Word
+from lstar.arrays import row_keys
+from lstar.automata import Automaton, Dfa
+from lstar.automata.analysis import access_words, distances_to, separator
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
+"""For each live state: classes of symbols, each with the live state at its other end."""
+
+_MOST_STRAYS = 8
+
+
+class Scene:
+    """Words here are encoded: tuples of indices into the alphabet. Looking asks no query.
+
+    For a Moore machine, read "accepting" as "has another output than the junk state".
+    """
+
+    def __init__(
+        self,
+        hypothesis: Automaton,
+        rng: Random,
+        examples: Sequence[Word] = (),
+        counterexamples: Sequence[Word] = (),
+        is_new: Callable[[Word], bool] = lambda _: True,
+    ) -> None:
+        self.hypothesis = hypothesis
+        self.rng = rng
+        self.examples = examples
+        self.counterexamples = counterexamples
+        self.is_new = is_new
+        self.effort = 1.0
+        self.swept: dict[tuple[Word, Word], set[int]] = {}
+        """Places (before, after) in which the learner has tried many symbols, with those symbols."""
+        self.successors = hypothesis.successors
+        self.width = len(hypothesis.alphabet)
+
+        self.access = access_words(hypothesis)
+        """A shortest word for each state."""
+        self.distance = distances_to(hypothesis, _accepting_states(hypothesis))
+        """How far each live state is from acceptance. Other states are dead."""
+        self.live = [state for state in self.access if state in self.distance]
+        self.classes = list(_grouped(row_keys(hypothesis.transitions.T)).values())
+        """The symbols, grouped as the hypothesis treats them."""
+        self._usual_after: dict[int, list[int]] = {}
+        self._identifiers: dict[tuple[int, int], list[Word]] = {}
+
+    def encode(self, word: Symbols) -> Word:
+        return self.hypothesis.alphabet.encode(word)
+
+    def scaled(self, count: float) -> int:
+        """A strategy's usual number of words, times the effort."""
+        return math.ceil(count * self.effort)
+
+    # Random choices.
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[int(self.rng.random() * len(items))]
+
+    def symbol(self) -> int:
+        """A random symbol, by class: one odd symbol is as likely as any of 26 letters."""
+        return self.pick(self.pick(self.classes))
+
+    def members(self, items: Sequence[T], usual: int) -> Sequence[T]:
+        """All the items, or a sample if there are more than the effort allows."""
+        most = self.scaled(usual)
+        return items if len(items) <= most else self.rng.sample(items, most)
+
+    def shuffled(self, items: Sequence[T]) -> Iterator[T]:
+        return (items[index] for index in self._permutation(len(items)))
+
+    def shuffled_product(self, firsts: Sequence[T], seconds: Sequence[U]) -> Iterator[tuple[T, U]]:
+        for index in self._permutation(len(firsts) * len(seconds)):
+            yield firsts[index // len(seconds)], seconds[index % len(seconds)]
+
+    def _permutation(self, size: int) -> Iterator[int]:
+        """Fisher and Yates's shuffle, done lazily: most searches end after a few words."""
+        moved: dict[int, int] = {}
+        for last in reversed(range(size)):
+            index = int(self.rng.random() * (last + 1))
+            yield moved.get(index, index)
+            moved[index] = moved.get(last, last)
+
+    # The shape of the hypothesis.
+
+    def leads_on(self, state: int, symbol: int) -> bool:
+        """Whether a transition leads to a live state."""
+        return self.successors[state][symbol] in self.distance
+
+    @cached_property
+    def exits(self) -> Ways:
+        return {
+            state: [
+                (g, self.successors[state][g[0]])
+                for g in self.classes
+                if self.leads_on(state, g[0])
+            ]
+            for state in self.live
+        }
+
+    @cached_property
+    def completion(self) -> dict[int, Word]:
+        """For each live state, a shortest word that it accepts."""
+        words: dict[int, Word] = {}
+        for state in self.distance:
+            ways = self._nearer_exits[state]
+            words[state] = (ways[0][0][0], *words[ways[0][1]]) if ways else ()
+        return words
+
+    def identifiers(self, state: int, symbol: int) -> list[Word]:
+        """Suffixes that tell a live transition's target from the dead state and its neighbours."""
+        target = self.successors[state][symbol]
+        if (state, target) not in self._identifiers:
+            suffixes = [self.completion[target]]
+            predict = self.hypothesis.predict
+            for rival in self.members([*{state, *(t for _, t in self.exits[state])} - {target}], 8):
+                if all(predict(s, rival) == predict(s, target) for s in suffixes):
+                    suffixes.append(separator(self.hypothesis, target, rival, self._firsts))
+            self._identifiers[state, target] = suffixes
+        return self._identifiers[state, target]
+
+    def usual_after(self, symbol: int) -> list[int]:
+        """The live states that a symbol leads to, from anywhere."""
+        if symbol not in self._usual_after:
+            targets = dict.fromkeys(row[symbol] for row in self.successors)
+            self._usual_after[symbol] = [state for state in targets if state in self.distance]
+        return self._usual_after[symbol]
+
+    def plausible_after(self, state: int) -> int:
+        """Where an unexpected symbol might really lead: nowhere, one step on, or anywhere."""
+        chance = self.rng.random()
+        if chance < 0.35:
+            return self.pick(self.live)
+        return state if chance < 0.55 or not self.exits[state] else self.pick(self.exits[state])[1]
+
+    @cached_property
+    def sorts(self) -> list[Hashable]:
+        """For each symbol, its sort: digit, small letter, capital, integer, or one of its own."""
+        return [_sort_of(symbol) for symbol in self.hypothesis.alphabet]
+
+    @cached_property
+    def symbols_by_sort(self) -> dict[Hashable, list[int]]:
+        by_value = self.hypothesis.alphabet.__getitem__
+        return {sort: sorted(group, key=by_value) for sort, group in _grouped(self.sorts).items()}
+
+    def sort_of(self, symbol: int) -> list[int]:
+        return self.symbols_by_sort[self.sorts[symbol]]
+
+    def exits_by_sort(self, state: int) -> dict[Hashable, list[int]]:
+        """The symbols that lead on from a state, in their natural order within each sort."""
+        return {
+            sort: live
+            for sort, symbols in self.symbols_by_sort.items()
+            if (live := [symbol for symbol in symbols if self.leads_on(state, symbol)])
+        }
+
+    # Random words.
+
+    def route_to(self, state: int, detours: float = 0.5) -> Word:
+        """A random word that reaches a live state. Each step may stray with chance `detours`."""
+        return self._wander(state, self._entries, self._nearer_entries, detours)[::-1]
+
+    def ending_from(self, state: int, detours: float = 0.5) -> Word:
+        """A random word that a live state accepts."""
+        return self._wander(state, self.exits, self._nearer_exits, detours)
+
+    def accepted_word(self) -> Word:
+        """A random accepted word, through a live state that is chosen uniformly."""
+        state = self.pick(self.live)
+        return self.route_to(state) + self.ending_from(state)
+
+    def edited(self, word: Word) -> Word:
+        """The word after one random edit."""
+        start = int(self.rng.random() * (len(word) + 1))
+        stop = start + 1 + int(self.rng.expovariate(0.6))
+        match int(self.rng.random() * 10):
+            case 0 | 1:
+                return (*word[:start], self.symbol(), *word[start:])
+            case 2 | 3:
+                return (*word[:start], self.symbol(), *word[start + 1 :])
+            case 4:
+                return word[:start] + word[start + 1 :]
+            case 5:
+                return word[:start] + word[stop:]
+            case 6:
+                return word[:stop] + word[start:]
+            case 7:
+                return word[:start] + word[start : start + 2][::-1] + word[start + 2 :]
+            case _:  # a separator or a quote usually has to change everywhere at once
+                old, new = word[start : start + 1], self.pick([(self.symbol(),)] * 5 + [()])
+                return tuple(s for symbol in word for s in (new if symbol in old else (symbol,)))
+
+    def _wander(self, state: int, ways: Ways, nearer: Ways, detours: float) -> Word:
+        random, strays = self.rng.random, 0
+        symbols: list[int] = []
+        while True:
+            if strays < _MOST_STRAYS and random() < detours and (options := ways[state]):
+                strays += len(options) > len(nearer[state])
+            elif not (options := nearer[state]):
+                return tuple(symbols)
+            group, state = options[int(random() * len(options))]
+            symbols.append(group[int(random() * len(group))])
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        return [group[0] for group in self.classes]
+
+    @cached_property
+    def _entries(self) -> Ways:
+        entries: Ways = {state: [] for state in self.live}
+        for state, exits in self.exits.items():
+            for group, target in exits:
+                entries[target].append((group, state))
+        return entries
+
+    @cached_property
+    def _nearer_exits(self) -> Ways:
+        return _downhill(self.exits, self.distance)
+
+    @cached_property
+    def _nearer_entries(self) -> Ways:
+        return _downhill(self._entries, {state: len(word) for state, word in self.access.items()})
+
+
+def _downhill(ways: Ways, height: dict[int, int]) -> Ways:
+    return {
+        s: [way for way in options if height[way[1]] < height[s]] for s, options in ways.items()
+    }
+
+
+def _grouped(keys: Iterable[T]) -> dict[T, list[int]]:
+    groups = defaultdict(list)
+    for index, key in enumerate(keys):
+        groups[key].append(index)
+    return groups
+
+
+def _sort_of(symbol: Hashable) -> Hashable:
+    if type(symbol) is int:
+        return int
+    if isinstance(symbol, str) and len(symbol) == 1 and symbol.isalnum():
+        return unicodedata.category(symbol)
+    return (symbol,)
+
+
+def _accepting_states(machine: Automaton) -> list[int]:
+    outputs = machine.codes[:, 0].tolist()
+    junk = 0 if isinstance(machine, Dfa) else None
+    sinks = [state for state, row in enumerate(machine.successors) if set(row) == {state}]
+    if junk is None and sinks and machine.size > 1:
+        entered = Counter(machine.transitions.ravel().tolist())
+        junk = outputs[max(sinks, key=entered.__getitem__)]
+    return [state for state, output in enumerate(outputs) if output != junk]
