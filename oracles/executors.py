@@ -7,15 +7,21 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from functools import partial
 from queue import SimpleQueue
+from time import monotonic
 from typing import Any
+
+_JOIN_SECONDS = 0.2
 
 
 class DaemonThreads(Executor):
     def __init__(self, count: int) -> None:
-        self._count = count
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-        for _ in range(count):
-            threading.Thread(target=self._serve, name="lstar-worker", daemon=True).start()
+        self._threads = [
+            threading.Thread(target=self._serve, name="lstar-worker", daemon=True)
+            for _ in range(count)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()
@@ -23,8 +29,11 @@ class DaemonThreads(Executor):
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        for _ in range(self._count):
+        for _ in self._threads:
             self._jobs.put(None)
+        deadline = monotonic() + _JOIN_SECONDS
+        for thread in self._threads:
+            thread.join(max(0, deadline - monotonic()))
 
     def _serve(self) -> None:
         for future, call in iter(self._jobs.get, None):
@@ -74,4 +83,4 @@ class EventLoop(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join(timeout=1)
+        self._thread.join(_JOIN_SECONDS)

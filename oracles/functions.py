@@ -86,9 +86,11 @@ class FunctionOracle(Box):
         return None
 
     def end(self) -> None:
-        if isinstance(self._function, Program):
-            self._function.close()
-        super().end()
+        try:
+            super().end()  # first, so that no worker is about to start a child
+        finally:
+            if isinstance(self._function, Program):
+                self._function.close()
 
     def identity(self) -> Identity:
         reading = "truth" if self._asked_kind is Dfa else "outputs"

@@ -57,7 +57,7 @@ class CountingProbe:
                 if self._counts(pump):
                     return self._describe(pump)
             except BoxError as error:
-                # A parser that cannot recurse this deep is no reason to fail: the probe is optional.
+                # A parser that cannot recurse this deep need not fail the run for a probe.
                 if not isinstance(error.__cause__, RecursionError):
                     raise
         return None

@@ -203,7 +203,8 @@ class _Alarm:
             return
         now = monotonic()
         left = min((self.call_started or now) + self._timeout, self._deadline) - now
-        signal.setitimer(signal.ITIMER_REAL, min(left, 3600) if left > 0 else 0.05)
+        # An overdue call gets time to tidy up, and is interrupted again if it carries on.
+        signal.setitimer(signal.ITIMER_REAL, min(left, 3600) if left > 0 else _GRACE_SECONDS)
         if left <= 0 and self.call_started is not None:
             self.rang = True
             raise _Overdue

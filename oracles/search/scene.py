@@ -45,7 +45,7 @@ class Scene:
         self.is_new = is_new
         self.effort = 1.0
         self.swept: dict[tuple[Word, Word], set[int]] = {}
-        """Places (before, after) in which the learner has tried many symbols, with those symbols."""
+        """Places (before, after) where the learner has tried many symbols, with those symbols."""
         self.successors = hypothesis.successors
         self.width = len(hypothesis.alphabet)
 

@@ -1,0 +1,242 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from machines import INT, random_machine, same
+
+import lstar
+from lstar.alphabet import Alphabet
+from lstar.cli.words import parse_alphabet, parse_tokens, read_words
+from lstar.errors import InputError
+
+ALPHABET = ["--alphabet", "0-9+_ x-"]
+BOX = """
+import os, signal, time
+
+def valid(word):
+    with open("asked", "a") as log:
+        print(repr(word), file=log)
+    valid.calls += 1
+    if valid.calls == 900 and os.path.exists("fault"):
+        fault = open("fault").read()
+        os.remove("fault")
+        if fault == "raise":
+            raise RuntimeError("two\\nlines")
+        os.kill(os.getpid(), getattr(signal, fault))
+        time.sleep(60)
+    print("chatter")
+    int(word)
+
+valid.calls = 0
+
+class Refused(Exception):
+    pass
+
+def picky(word):
+    if "b" in word:
+        raise Refused
+
+def size(word):
+    return min(len(word), 2)
+"""
+
+
+@pytest.fixture(autouse=True)
+def box(tmp_path):
+    (tmp_path / "mybox.py").write_text(BOX)
+
+
+@pytest.mark.parametrize("teacher", ["search", "pac"])
+def test_learning_int(command, tmp_path, teacher):
+    done = command(
+        "learn", "--parser", "builtins:int", *ALPHABET, "--teacher", teacher,
+        "-o", "int.svg", "-o", "int.json",
+    )  # fmt: skip
+    assert (done.returncode, done.stderr) == (0, "")
+    assert same(lstar.load(tmp_path / "int.json"), INT)
+    assert "<svg" in (tmp_path / "int.svg").read_text()
+    assert all(part in done.stdout for part in ["5 states", "calls", "99% confidence"])
+
+
+def test_json_report_is_not_disturbed_by_the_box(command, tmp_path):
+    done = command("learn", "--parser", "mybox:valid", *ALPHABET, "--json", "--epsilon", 0.02)
+    report = json.loads(done.stdout)
+    assert (report["stop"], report["states"]) == ("passed", 5)
+    assert report["guarantee"]["epsilon"] == 0.02
+    assert report["cost"]["calls"] == len((tmp_path / "asked").read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind", "states"),
+    [
+        (["--regex", "(ab)+", "--example", "ab"], "dfa", 4),
+        (["--regex", "GO( GO)*", "--symbols", "GO,STOP", "--join", " "], "dfa", 3),
+        (["--predicate", "mybox:size", "--symbols", "a b", "--example", "a b"], "dfa", 2),
+        (["--function", "mybox.py:size", "--alphabet", "ab"], "moore", 3),
+        (["--parser", "mybox:picky", "--rejects", "Refused", "--alphabet", "ab"], "dfa", 2),
+        (
+            ["--command", "grep -q ab", "--alphabet", "ab", "--effort", 0.01, "--epsilon", 0.2],
+            "dfa",
+            3,
+        ),
+    ],
+)
+def test_kinds_of_box(command, arguments, kind, states):
+    report = json.loads(command("learn", *arguments, "--json").stdout)
+    assert (report["stop"], report["kind"], report["states"]) == ("passed", kind, states)
+
+
+def test_each_round_of_a_model(command, tmp_path):
+    target = random_machine(lstar.Mealy, 20, 2, 0, rarity=0.7)
+    lstar.save(target, tmp_path / "m.json")
+    arguments = ["learn", "--model", "m.json", "--each-round", "r", "-o", "out.json", "--json"]
+    report = json.loads(command(*arguments, "--learner", "angluin").stdout)
+    files = sorted((tmp_path / "r").iterdir())
+    assert len(files) == report["cost"]["rounds"] > 1
+    assert same(lstar.load(files[-1]), target)
+    assert "already holds rounds" in command(*arguments).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--epsilon", "1"], "epsilon must be"),
+        (["--delta", "many"], "--delta"),
+        (["--alphabet", ""], "alphabet is empty"),
+        (["--alphabet", "01", "--example", "2"], "not in the alphabet"),
+        (["--examples", "absent.txt"], "absent.txt"),
+        (["-o", "absent/m.svg"], "cannot write absent/m.svg"),
+        (["-o", "m.docx"], "extension"),
+        (["--each-round", "mybox.py"], "cannot write"),
+        (["--cache", "absent/c.db"], "absent/c.db"),
+        (["--learner", "best"], "unknown learner"),
+        (["--regex", "a"], "exactly one"),
+        (["--newline"], "does not go with --parser"),
+        (["--rejects", "NoSuchError"], "no such exception"),
+        (["--parser", "mybox:absent"], "cannot load"),
+    ],
+)
+def test_bad_input_is_one_line_before_any_query(command, tmp_path, arguments, cause):
+    done = command("learn", "--parser", "mybox:valid", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+    assert not (tmp_path / "asked").exists()
+
+
+def test_a_limit_has_its_own_status_and_writes_the_model(command, tmp_path):
+    done = command("learn", "--parser", "builtins:int", "--max-queries", 400, "-o", "m.json")
+    assert done.returncode == 3
+    assert "Guarantee: none" in done.stdout
+    assert lstar.load(tmp_path / "m.json").accepts("1")
+
+
+def test_no_accepted_word_writes_no_model(command, tmp_path):
+    done = command("learn", "--regex", "open sesame", "-o", "m.json")
+    assert done.returncode == 4
+    assert "give an example" in done.stdout
+    assert not (tmp_path / "m.json").exists()
+
+
+def test_a_model_too_large_to_draw_is_not_lost(command, tmp_path):
+    lstar.save(target := random_machine(lstar.Dfa, 900, 3, 0), tmp_path / "m.json")
+    done = command("learn", "--model", "m.json", "-o", "m.svg", "--json")
+    assert done.returncode == 2
+    assert "too many to draw" in done.stderr
+    assert same(lstar.load(json.loads(done.stdout)["files"][0]), target)
+
+
+@pytest.mark.parametrize(("fault", "status"), [("raise", 5), ("SIGINT", 130), ("SIGTERM", 130)])
+def test_a_broken_run_keeps_its_work_and_the_old_model(command, tmp_path, fault, status):
+    (tmp_path / "fault").write_text(fault)
+    (tmp_path / "m.json").write_text("an earlier model")
+    arguments = ["learn", "--parser", "mybox:valid", *ALPHABET, "-o", "m.json", "--json"]
+    done = command(*arguments)
+    assert done.returncode == status
+    assert "Traceback" not in done.stderr
+    assert (tmp_path / "m.json").read_text() == "an earlier model"
+    assert lstar.load(tmp_path / "m.partial.json").size > 1
+    first = json.loads(done.stdout)
+    second = json.loads(command(*arguments, "--cache", first["cache"]).stdout)
+    asked = (tmp_path / "asked").read_text().splitlines()
+    assert len(asked) - len(set(asked)) <= 1 + first["cost"]["checks"] + second["cost"]["checks"]
+
+
+def test_resuming_after_kill_9(command, tmp_path):
+    (tmp_path / "fault").write_text("SIGKILL")
+    arguments = ["learn", "--parser", "mybox:valid", *ALPHABET, "--json"]
+    assert command(*arguments, "--cache", "c.db").returncode == -signal.SIGKILL
+    resumed = json.loads(command(*arguments, "--cache", "c.db").stdout)["cost"]
+    whole = json.loads(command(*arguments).stdout)["cost"]
+    saved = (whole["calls"] - whole["checks"]) - (resumed["calls"] - resumed["checks"])
+    assert 899 - whole["rounds"] <= saved <= 899
+
+    (tmp_path / "mybox.py").write_text(BOX + "# edited\n")
+    assert "changed" in command(*arguments, "--cache", "c.db").stderr
+    assert command(*arguments, "--cache", "c.db", "--trust-cache").returncode == 0
+
+
+def test_progress_shows_on_a_terminal(command, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, terminal = pty.openpty()
+    with command("learn", "--parser", "builtins:int", "--json", wait=False, stderr=terminal) as run:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        os.close(screen)
+        assert json.loads(run.stdout.read())["states"] == 5
+    assert b"Round" in shown
+
+
+def test_help_imports_nothing_heavy():
+    argv = [sys.executable, "-X", "importtime", "-m", "lstar", "learn", "--help"]
+    done = subprocess.run(argv, capture_output=True, text=True, check=True)
+    assert "--parser" in done.stdout
+    assert not any(name in done.stderr for name in ["numpy", "graphviz", "networkx", "rich."])
+
+
+@pytest.mark.parametrize(
+    ("text", "alphabet"),
+    [
+        ("0-3+_ x-", "0123+_ x-"),
+        ("-a-cA-Ba", "-abcAB"),
+        (r"a\-c\n\\\x41", "a-c\n\\A"),
+        (r"\x20-\x22α-γ", ' !"αβγ'),  # noqa: RUF001
+        (" -~", "".join(map(chr, range(32, 127)))),
+    ],
+)
+def test_alphabets(text, alphabet):
+    assert parse_alphabet(text) == alphabet
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("+-_", "ambiguous"),
+        ("z-a", "backwards"),
+        (r"\d", "escape"),
+        (r"\x00-\U0010ffff", "more than"),
+    ],
+)
+def test_bad_alphabets(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_alphabet(text)
+
+
+def test_tokens():
+    assert parse_tokens('GET /, ",",END') == ("GET /", ",", "END")
+    assert parse_tokens("a  b") == ("a", "b")
+
+
+def test_example_files_as_people_save_them(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_bytes(b"\xef\xbb\xbf007\r\n\r\n 1\r\n\t\r\n")
+    assert read_words(path, Alphabet("017 ")) == ["007", " 1"]
+    with pytest.raises(InputError, match="line 3: the example ' 1' has ' '"):
+        read_words(path, Alphabet("017"))
