@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import sys
 import time
 from pathlib import Path
 
@@ -24,6 +25,12 @@ def score(method, box, seeds):
     """Exact runs, and the median of the calls."""
     runs = [method(box, seed) for seed in range(seeds)]
     exact = sum(box.truth.equivalent(model) for model, _ in runs)
+    for model, _ in runs:
+        word = box.truth.separating_word(model)
+        if word is not None and model.accepts(word) == bool(box.function(word)):
+            print(
+                f"{box.name}: counted as wrong, but the reference errs on {word!r}", file=sys.stderr
+            )
     return exact, statistics.median(calls for _, calls in runs)
 
 
@@ -69,7 +76,8 @@ def workers(box):
     assert (one.automaton, one.cost.calls) == (eight.automaton, eight.cost.calls)
     alone, together = one.cost.seconds, eight.cost.seconds
     print(
-        f"{box.name}, 5 ms a call: 1 worker {alone:.1f} s, 8 workers {together:.1f} s, {alone / together:.1f} times"
+        f"{box.name}, 5 ms a call: 1 worker {alone:.1f} s, 8 workers {together:.1f} s, "
+        f"{alone / together:.1f} times"
     )
 
 

@@ -4,6 +4,7 @@ import random
 
 import aalpy
 from aalpy.base import SUL, Oracle
+from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
 from aalpy.oracles import PacOracle, PerfectKnowledgeEqOracle
 from aalpy.SULs import AutomatonSUL
 
@@ -35,10 +36,10 @@ def from_aalpy(dfa, alphabet):
 
 
 def exact_learning(machine, algorithm):
-    """A job that learns `machine` with AALpy's defaults and its exact oracle, and gives the size."""
+    """A job that learns `machine` with AALpy's defaults and exact oracle, and gives the size."""
     target, alphabet = to_aalpy(machine), list(machine.alphabet)
     kind = type(machine).__name__.lower()
-    run = {"lstar": aalpy.run_Lstar, "kv": aalpy.run_KV, "lsharp": aalpy.run_Lsharp}[algorithm]
+    run = {"lstar": run_Lstar, "kv": run_KV, "lsharp": run_Lsharp}[algorithm]
 
     def job():
         system = AutomatonSUL(target)
@@ -89,5 +90,5 @@ def black_box_learning(box, seed):
     alphabet = list(box.alphabet)
     system = _Predicate(box.function, isinstance(box.alphabet, str))
     oracle = _ExamplesFirst(alphabet, system, box.examples)
-    model = aalpy.run_Lstar(alphabet, system, oracle, "dfa", print_level=0)
+    model = run_Lstar(alphabet, system, oracle, "dfa", print_level=0)
     return from_aalpy(model, box.alphabet), len(system.answers)

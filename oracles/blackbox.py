@@ -88,7 +88,7 @@ class BlackBoxTeacher(FunctionOracle):
         examples = list(self._expected)
         self.ask(examples)
         model = hypothesis.minimize()
-        scene = Scene(model, self._rng, examples, self._counterexamples, self._is_new)
+        scene = Scene(model, self._rng, examples, self._counterexamples, self.is_new)
         scene.swept = self._swept
         if model.size >= 2 * self._checked_size:  # do not build far on a wrong answer
             self._checked_size = model.size
@@ -131,13 +131,10 @@ class BlackBoxTeacher(FunctionOracle):
                 notes.append(f"The black box {verb} {noun} {', '.join(surprises[:3])}{more}.")
         return tuple(notes)
 
-    def _is_new(self, word: Word) -> bool:
-        return word not in self.known
-
     def _search(self, scene: Scene) -> Word | None:
         for scene.effort in passes(self._effort):
             self.budget.check_time()
-            for batch in batches(filter(self._is_new, self._strategy(scene))):
+            for batch in batches(filter(self.is_new, self._strategy(scene)), self.is_new):
                 outputs = zip(batch, self.ask(batch), strict=True)
                 if wrong := [w for w, output in outputs if output != scene.hypothesis.predict(w)]:
                     return min(wrong, key=len)

@@ -73,6 +73,10 @@ class Box(Oracle):
         """Really ask each word once, by `run_tasks`, and pass on each answer as it arrives."""
 
     @abstractmethod
+    def is_new(self, word: Word) -> bool:
+        """Whether a word's answer is missing from memory."""
+
+    @abstractmethod
     def remember(self, answers: dict[Word, Hashable]) -> None:
         """Put answers into the cache in memory."""
 

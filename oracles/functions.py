@@ -122,6 +122,9 @@ class FunctionOracle(Box):
         finally:
             self.budget.calls += sum(map(len, groups[: self.workers.begun]))
 
+    def is_new(self, word: Word) -> bool:
+        return word not in self.known
+
     def remember(self, answers: dict[Word, Hashable]) -> None:
         self.known.update(answers)
         if self.kind is Dfa and self._asked_kind is None:

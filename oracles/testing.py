@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from numbers import Real
 
 import numpy as np
@@ -15,7 +15,7 @@ from lstar.automata import Automaton, Dfa
 from lstar.errors import InputError
 from lstar.pac.schedules import check_accuracy, schedule_named
 from lstar.result import PacGuarantee
-from lstar.teacher import Oracle
+from oracles.box import Box
 
 MOST_DRAWN_AT_ONCE = 4096
 
@@ -40,14 +40,23 @@ def passes(effort: float) -> Iterable[float]:
     return [effort] if effort else []
 
 
-def batches(words: Iterable[Word]) -> Iterator[list[Word]]:
+def batches(words: Iterable[Word], is_new: Callable[[Word], bool]) -> Iterator[list[Word]]:
     """Batches that grow, so that a test that fails early wastes little.
 
-    Their sizes do not depend on the number of workers, so neither does the run.
+    Each has a multiple of 8 new words. The number of workers plays no part, so runs stay equal.
     """
-    stream, taken = iter(words), 0
-    while batch := list(islice(stream, 8 * min(1 + taken // 64, 64))):
-        taken += len(batch)
+    batch: list[Word] = []
+    new: set[Word] = set()
+    asked, size = 0, 8
+    for word in words:
+        batch.append(word)
+        if is_new(word):
+            new.add(word)
+        if len(new) == size or len(batch) == MOST_DRAWN_AT_ONCE:
+            yield batch
+            asked += len(new)
+            batch, new, size = [], set(), 8 * min(1 + asked // 64, 64)
+    if batch:
         yield batch
 
 
@@ -72,11 +81,11 @@ class PacTests:
         return self._draws
 
     def judge(
-        self, oracle: Oracle, hypothesis: Automaton, draws: Iterable[Word], distribution: str
+        self, oracle: Box, hypothesis: Automaton, draws: Iterable[Word], distribution: str
     ) -> Word | PacGuarantee:
         """Label the draws of the current test by asking, up to the first disagreement."""
         accepted = 0
-        for batch in batches(draws):
+        for batch in batches(draws, oracle.is_new):
             for word, trace in zip(batch, oracle.traces(batch), strict=True):
                 if trace != hypothesis.trace(word):
                     return word
