@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from lstar.alphabet import Alphabet, Word
 from lstar.errors import CacheError, FormatError, InputError
-from lstar.formats.values import from_plain, to_plain
+from lstar.values import from_plain, to_plain
 
 APPLICATION_ID = int.from_bytes(b"LSTR")
 VERSION = 1

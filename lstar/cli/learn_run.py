@@ -146,15 +146,13 @@ def _write(result: Result, options: SimpleNamespace) -> tuple[list[Path], list[L
 
 def _rescue_model(automaton: Automaton) -> list[Path]:
     """The queries are paid for, so a failed picture must not lose the model."""
-    for suffix in (".json", ".dot"):
-        path = _spare_file(suffix)
-        try:
-            save(automaton, path)
-        except LstarError:
-            path.unlink()
-        else:
-            return [path]
-    return []
+    path = _spare_file(".json")
+    try:
+        save(automaton, path)
+    except LstarError:
+        path.unlink()
+        return []
+    return [path]
 
 
 def _rescue_answers(teacher: Oracle) -> Path | None:

@@ -8,30 +8,31 @@ from typing import Any
 from lstar.alphabet import Alphabet, brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.errors import FormatError
-from lstar.formats.values import from_plain, to_plain
+from lstar.values import from_plain, to_plain
 
 FORMAT = "lstar-automaton"
 VERSION = 1
 
-_KINDS: dict[str, tuple[type[Dfa | Moore | Mealy], str]] = {
-    "dfa": (Dfa, "accepting"),
-    "moore": (Moore, "outputs"),
-    "mealy": (Mealy, "outputs"),
-}
+KINDS: dict[str, type[Dfa | Moore | Mealy]] = {"dfa": Dfa, "moore": Moore, "mealy": Mealy}
+
+
+def header(automaton: Automaton) -> dict[str, Any]:
+    """The format, kind and alphabet, which our DOT files carry too."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "kind": next(name for name, kind in KINDS.items() if isinstance(automaton, kind)),
+        "words": "text" if automaton.alphabet.is_text else "tuples",
+        "alphabet": [to_plain(symbol) for symbol in automaton.alphabet],
+    }
 
 
 def to_json(automaton: Automaton) -> str:
-    kind, field = next((k, f) for k, (cls, f) in _KINDS.items() if isinstance(automaton, cls))
     values = [to_plain(value) for value in automaton.values]
     rows = [[values[code] for code in row] for row in automaton.codes.tolist()]
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "kind": kind,
-        "words": "text" if automaton.alphabet.is_text else "tuples",
-        "alphabet": [to_plain(symbol) for symbol in automaton.alphabet],
+    document = header(automaton) | {
         "transitions": automaton.transitions.tolist(),
-        field: rows if automaton.lag else [output for (output,) in rows],
+        _outputs_field(type(automaton)): rows if automaton.lag else [output for (output,) in rows],
     }
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in document.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
@@ -51,21 +52,30 @@ def _parse(text: str) -> Any:
         raise FormatError(f"it is not valid JSON: {error}") from None
 
 
-def _build(document: Any) -> Automaton:
+def read_header(document: Any) -> tuple[type[Dfa | Moore | Mealy], Alphabet]:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise FormatError(f'it is not an lstar model, which has "format": "{FORMAT}"')
     if (version := _field(document, "version", int)) != VERSION:
         raise FormatError(f"its format version is {version}, and this lstar reads {VERSION}")
-    cls, field = _KINDS[_choice(document, "kind", list(_KINDS))]
+    kind = KINDS[_choice(document, "kind", list(KINDS))]
     symbols: Any = from_plain(_field(document, "alphabet", list))
     if _choice(document, "words", ["text", "tuples"]) == "text":
         if not all(isinstance(symbol, str) and len(symbol) == 1 for symbol in symbols):
             raise FormatError('"words" is "text", so each symbol must be one character')
         symbols = "".join(symbols)
-    outputs: Any = from_plain(_field(document, field, list))
-    if cls.lag and not all(isinstance(row, tuple) for row in outputs):
+    return kind, Alphabet(symbols)
+
+
+def _build(document: Any) -> Automaton:
+    kind, alphabet = read_header(document)
+    outputs: Any = from_plain(_field(document, _outputs_field(kind), list))
+    if kind.lag and not all(isinstance(row, tuple) for row in outputs):
         raise FormatError('"outputs" must hold one list per state')
-    return cls(Alphabet(symbols), _field(document, "transitions", list), outputs)
+    return kind(alphabet, _field(document, "transitions", list), outputs)
+
+
+def _outputs_field(kind: type[Automaton]) -> str:
+    return "accepting" if issubclass(kind, Dfa) else "outputs"
 
 
 def _field(document: dict[str, Any], name: str, expected: type) -> Any:

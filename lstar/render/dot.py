@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import textwrap
+import zlib
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from typing import Any
+from urllib.parse import quote
 
-from lstar.automata import Automaton, Dfa, Moore
+from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.automata.analysis import access_words, dead_states
 from lstar.render.labels import SetLabels, output_label
+from lstar.values import to_plain
 
 _FONT = "Helvetica"
 _LINE_WIDTH = 32  # characters; longer labels wrap
@@ -27,29 +33,51 @@ def drawn_edges(automaton: Automaton, show_dead: bool) -> dict[tuple[int, int], 
     return edges
 
 
-def to_dot(automaton: Automaton, show_dead: bool = False) -> str:
+def to_dot(automaton: Automaton, show_dead: bool = False, header: object = None) -> str:
+    """With a `header`, attributes carry the exact symbols and outputs, so that it loads back."""
     import graphviz
+
+    def exact(label: str, value: Callable[[], object]) -> dict[str, str]:
+        # The checksum shows a reader that someone has edited the label.
+        data = {"lstar": _packed([zlib.crc32(label.encode()), value()])} if header else {}
+        return {"label": label} | data
 
     dead = dead_states(automaton)
     graph = graphviz.Digraph(
         graph_attr={"rankdir": _direction(automaton), "fontname": _FONT, "pad": "0.15"}
-        | {"nodesep": "0.3", "ranksep": "0.3"},
+        | {"nodesep": "0.3", "ranksep": "0.3"}
+        | ({"lstar": _packed(header)} if header else {}),
         node_attr={"shape": "circle", "style": "filled", "fillcolor": "#eef2f7"}
         | {"color": "#33415c", "fontname": _FONT, "fontsize": "12", "width": "0.4", "margin": "0"},
         edge_attr={"color": "#5c677d", "fontname": _FONT, "fontsize": "13", "arrowsize": "0.7"},
     )
     graph.node("__start0", label="", shape="none", style="invis", width="0", height="0")
     for state in range(automaton.size):
+        look = _node_attributes(automaton, state, state in dead)
+        if isinstance(automaton, Moore):
+            look |= exact(look["label"], partial(to_plain, automaton.outputs[state]))
         if show_dead or state == 0 or state not in dead:
-            graph.node(str(state), **_node_attributes(automaton, state, state in dead))
+            graph.node(str(state), **look)
     graph.edge("__start0", "0")
     labels = SetLabels(automaton.alphabet)
     for (state, target), symbols in drawn_edges(automaton, show_dead).items():
         look = {"style": "dashed", "fontcolor": "#6c757d"} if target in dead else {}
-        lines = _edge_lines(automaton, state, symbols, labels)
-        graph.edge(str(state), str(target), label=label_text(lines), **look)
+        label = label_text(_edge_lines(automaton, state, symbols, labels))
+        look |= exact(label, partial(_edge_data, automaton, state, symbols))
+        graph.edge(str(state), str(target), **look)
     source: str = graph.source
     return source
+
+
+def _packed(value: object) -> str:
+    """JSON with no quote or backslash left in it, since DOT cannot carry every mix of those."""
+    return quote(json.dumps(value, separators=(",", ":")), safe="[]{},:")
+
+
+def _edge_data(automaton: Automaton, state: int, symbols: list[int]) -> object:
+    if isinstance(automaton, Mealy):
+        return [[symbol, to_plain(automaton.outputs[state, symbol])] for symbol in symbols]
+    return symbols
 
 
 def label_text(lines: list[str]) -> Any:

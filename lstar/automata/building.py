@@ -1,0 +1,85 @@
+"""Build complete deterministic machines from looser descriptions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from lstar.automata.machines import Dfa
+from lstar.errors import TooLargeError
+
+State = TypeVar("State", bound=Hashable)
+
+MOST_STATES = 200_000
+MOST_TRANSITIONS = 20_000_000
+
+
+def explore(
+    start: State, successors: Callable[[State], Iterable[State]], most: int = MOST_STATES
+) -> tuple[list[State], list[list[int]]]:
+    """The states reachable from `start`, breadth first, and the table of their numbers."""
+    number, states, table = {start: 0}, [start], []
+    for state in states:
+        row = []
+        for target in successors(state):
+            if target not in number:
+                number[target] = len(states)
+                states.append(target)
+            row.append(number[target])
+        table.append(row)
+        if len(states) > most or len(states) * len(row) > MOST_TRANSITIONS:
+            raise TooLargeError(
+                f"the automaton would have more than {most:,} states or "
+                f"{MOST_TRANSITIONS:,} transitions"
+            )
+    return states, table
+
+
+@dataclass
+class Nfa:
+    """A nondeterministic acceptor over symbol indices, as a step towards a `Dfa`."""
+
+    moves: list[dict[int, set[int]]] = field(default_factory=list)
+    skips: list[set[int]] = field(default_factory=list)
+    """Moves on the empty word."""
+    starts: set[int] = field(default_factory=set)
+    accepting: set[int] = field(default_factory=set)
+
+    def add_state(self) -> int:
+        self.moves.append({})
+        self.skips.append(set())
+        return len(self.moves) - 1
+
+    def add_move(self, source: int, symbol: int | None, target: int) -> None:
+        (
+            self.skips[source] if symbol is None else self.moves[source].setdefault(symbol, set())
+        ).add(target)
+
+    def closure(self, states: Iterable[int]) -> frozenset[int]:
+        found = set(states)
+        waiting = list(found)
+        while waiting:
+            new = self.skips[waiting.pop()] - found
+            found |= new
+            waiting += new
+        return frozenset(found)
+
+    def determinise(self, alphabet: Iterable[Hashable], width: int) -> Dfa:
+        """The subset construction."""
+        work = 0
+
+        def successors(subset: frozenset[int]) -> list[frozenset[int]]:
+            nonlocal work
+            targets: dict[int, set[int]] = {}
+            for state in subset:
+                for symbol, states in self.moves[state].items():
+                    targets.setdefault(symbol, set()).update(states)
+            row = [self.closure(targets[s]) if s in targets else nothing for s in range(width)]
+            if (work := work + sum(map(len, row))) > MOST_TRANSITIONS:
+                raise TooLargeError("making the automaton deterministic takes too much memory")
+            return row
+
+        nothing: frozenset[int] = frozenset()
+        subsets, table = explore(self.closure(self.starts), successors)
+        return Dfa(alphabet, table, [not subset.isdisjoint(self.accepting) for subset in subsets])
