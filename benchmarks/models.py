@@ -48,3 +48,22 @@ def _read_fsmlib(path):
     states, inputs, _ = map(int, lines[1].split())
     rows = np.loadtxt(lines[3 : 3 + 2 * states], dtype=int)[:, 1:]
     return lstar.Mealy(range(inputs), rows[states:], rows[:states].tolist())
+
+
+class Simulation:
+    """A Mealy machine as a system, which counts what reaches it."""
+
+    def __init__(self, machine):
+        self._index = {symbol: index for index, symbol in enumerate(machine.alphabet)}
+        self._successors, self._outputs = machine.successors, machine.outputs.tolist()
+        self.cost = 0
+
+    def reset(self):
+        self.cost += 1
+        self._state = 0
+
+    def step(self, symbol):
+        self.cost += 1
+        state, index = self._state, self._index[symbol]
+        self._state = self._successors[state][index]
+        return self._outputs[state][index]

@@ -34,6 +34,7 @@ class Budget:
         self._too_many_states: Callable[[], Halt] = self._past_max_states
         self.calls = 0
         self.checks = 0
+        self.steps: int | None = None
         self.started = time.monotonic()
 
     @property
@@ -69,7 +70,7 @@ class Budget:
         return Halt(Stop.MAX_STATES, f"the target needs more than the limit of {limit}")
 
     def cost(self, rounds: int) -> Cost:
-        return Cost(self.calls, self.checks, rounds, time.monotonic() - self.started)
+        return Cost(self.calls, self.checks, self.steps, rounds, time.monotonic() - self.started)
 
 
 def _limit(name: str, value: float | None, least: int) -> float:

@@ -39,7 +39,9 @@ class BoxError(LstarError):
 
 
 class FlakyError(BoxError):
-    """The black box gave different answers for `word`."""
+    """The black box gave different `answers` for `word`."""
+
+    answers: tuple[object, object]
 
 
 class CacheError(LstarError):

@@ -47,6 +47,23 @@ class ExactGuarantee(Guarantee):
 
 
 @dataclass(frozen=True)
+class CompleteGuarantee(Guarantee):
+    kind = "complete"
+
+    suite: str
+    extra_states: int
+    states: int
+
+    def __str__(self) -> str:
+        return (
+            f"the model is equivalent unless the system has more than "
+            f"{counted(self.extra_states, 'extra state')} (more than "
+            f"{self.states + self.extra_states:,} in all): it passed a complete "
+            f"{self.suite.capitalize()} suite."
+        )
+
+
+@dataclass(frozen=True)
 class PacGuarantee(Guarantee):
     """With probability 1 − δ, the model errs on at most a share ε of `distribution`."""
 
@@ -92,18 +109,20 @@ def _percent(share: float) -> str:
 @dataclass(frozen=True)
 class Cost:
     calls: int
-    """Queries that really reached the target, for learning and testing together."""
+    """Queries that reached the target, for learning and testing together; a system's resets."""
     checks: int
     """How many of the calls asked a word again, to check an earlier answer."""
+    steps: int | None
+    """The inputs that reached a system; None for other targets."""
     rounds: int
     seconds: float
 
     def __str__(self) -> str:
         checks = f" ({self.checks:,} to check earlier answers)" if self.checks else ""
-        return (
-            f"{counted(self.calls, 'call')} to the black box{checks}, "
-            f"{counted(self.rounds, 'round')}, {self.seconds:.2f} s."
-        )
+        spent = f"{counted(self.calls, 'call')} to the black box{checks}"
+        if self.steps is not None:
+            spent = f"{counted(self.calls, 'reset')}{checks} and {counted(self.steps, 'input')}"
+        return f"{spent}, {counted(self.rounds, 'round')}, {self.seconds:.2f} s."
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
 from lstar.automata import Automaton, Dfa
 from lstar.budget import Budget
 from lstar.errors import InputError, LstarError, TeacherError
+from lstar.observations import ObservationTree
 from lstar.prefixes import PrefixTree
 from lstar.result import Guarantee
 
@@ -47,6 +48,8 @@ class Oracle(Protocol):
     budget: Budget
     learner: str = "lstar"
     """The learner that suits this teacher, used unless the user names another."""
+    tree: ObservationTree | None = None
+    """All that the teacher has seen, if it keeps that as a tree that a learner may read."""
     groups_symbols: bool = False
     """Whether the learner should see only one symbol of each group that behaves alike."""
 

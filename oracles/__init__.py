@@ -6,6 +6,7 @@ from oracles.exact import ExactTeacher
 from oracles.pac import PacTeacher
 from oracles.predicates import parses
 from oracles.programs import Command, LineProcess
+from oracles.system_teacher import SystemTeacher
 
 __all__ = [
     "BlackBoxTeacher",
@@ -13,6 +14,7 @@ __all__ = [
     "ExactTeacher",
     "LineProcess",
     "PacTeacher",
+    "SystemTeacher",
     "parses",
     "samplers",
     "search",

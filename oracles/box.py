@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypedDict
 
 from lstar.alphabet import Alphabet, Word, brief
+from lstar.automata import Automaton
 from lstar.budget import Budget
 from lstar.errors import BoxError, CacheError, FlakyError, InputError, LstarError
 from lstar.teacher import Oracle, Restart
@@ -61,7 +62,7 @@ class Box(Oracle):
         self._store: Store | None = None
         # Stored answers stand in for the box until the run asks for them. So a resumed run makes
         # the same choices as the first, and its draws are still independent of its hypotheses.
-        self.stored: dict[Word, Hashable] = {}
+        self.stored: dict[Word, Any] = {}
         self._confirmed: set[Word] = set()
 
     @abstractmethod
@@ -92,6 +93,18 @@ class Box(Oracle):
     def correct(self, word: Word, answer: Hashable) -> None:
         """Replace a remembered answer that was outvoted."""
 
+    @abstractmethod
+    def stored_against(self, hypothesis: Automaton) -> Word | None:
+        """A word in the cache file that this run has not asked, and the hypothesis gets wrong."""
+
+    def from_store(self, word: Word) -> tuple[Hashable] | None:
+        """The stored answer, in a tuple since None is an answer too."""
+        return (self.stored[word],) if word in self.stored else None
+
+    def answered_part(self, word: Word, answer: Hashable) -> Word:
+        """How much of the word an answer covers."""
+        return word
+
     def begin(self, budget: Budget) -> None:
         self.budget = budget
         self._confirmed.clear()
@@ -120,13 +133,13 @@ class Box(Oracle):
 
     def fetch(self, words: Sequence[Word]) -> None:
         """Get and remember the answers to distinct words that are not in memory."""
-        answers = {w: self.stored[w] for w in words if w in self.stored} if self.stored else {}
+        answers = {w: s[0] for w in words if (s := self.from_store(w))} if self.stored else {}
         store, votes = self._store, self._votes
 
         def keep(word: Word, answer: Hashable) -> None:
             answers[word] = answer
             if store:
-                store.put(word, answer, votes)
+                store.put(self.answered_part(word, answer), answer, votes)
 
         try:
             self._poll([w for w in words if w not in answers] if answers else words, votes, keep)
@@ -139,9 +152,13 @@ class Box(Oracle):
         doubtful = [word for word in dict.fromkeys(words) if word not in self._confirmed]
         again = self._ask_afresh(doubtful, 1)
         self._confirmed.update(doubtful)
-        changed = [word for word in doubtful if again[word] != self.recall(word)]
+        self.settle({word: answer for word, answer in again.items() if answer != self.recall(word)})
+
+    def settle(self, disputed: dict[Word, Hashable]) -> None:
+        """New answers differ from those remembered: recount if there are votes, or else fail."""
+        changed = sorted(disputed)
         if changed and self._votes == 1:
-            self.contradiction(changed[0], self.recall(changed[0]), again[changed[0]])
+            self.contradiction(changed[0], self.recall(changed[0]), disputed[changed[0]])
         recount = self._ask_afresh(changed, self._votes + 2)
         if wrong := [word for word in changed if recount[word] != self.recall(word)]:
             for word in wrong:
@@ -151,12 +168,17 @@ class Box(Oracle):
             raise Restart
 
     def contradiction(self, word: Word, first: Hashable, second: Hashable) -> NoReturn:
-        raise FlakyError(
+        error = FlakyError(
             f"the black box answered {brief(first)} and then {brief(second)} for "
-            f"{self.alphabet.quote(word)}; if it is flaky, ask for agreeing answers with "
-            f"votes={self._votes + 2} (--votes {self._votes + 2})",
+            f"{self.alphabet.quote(word)}; {self.advice_on_votes()}",
             self.alphabet.decode(word),
         )
+        error.answers = first, second
+        raise error
+
+    def advice_on_votes(self) -> str:
+        votes = self._votes + 2
+        return f"if it is flaky, ask for agreeing answers with votes={votes} (--votes {votes})"
 
     def run_tasks(
         self,
@@ -224,7 +246,8 @@ class Box(Oracle):
         for word, answer in self.stored.items():
             by_answer[answer].append(word)
         rng = random.Random(len(self.stored))
-        picks = (rng.sample(ws, min(len(ws), _SPOT_CHECKS)) for ws in by_answer.values())
+        groups = rng.sample(list(by_answer.values()), min(len(by_answer), _SPOT_CHECKS))
+        picks = (rng.sample(words, min(len(words), _SPOT_CHECKS)) for words in groups)
         turns = (word for word in chain(*zip_longest(*picks)) if word is not None)
         for word, answer in self._ask_afresh([*islice(turns, _SPOT_CHECKS)], self._votes).items():
             if answer != self.stored[word]:

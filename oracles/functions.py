@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass
-from enum import Enum
-from types import AsyncGeneratorType, GeneratorType
 from typing import Any, Unpack
 
 import numpy as np
@@ -16,6 +13,7 @@ from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa, Moore
 from lstar.errors import BoxError, InputError
 from lstar.teacher import Restart
+from oracles.answers import plain_answer
 from oracles.box import Box, BoxOptions
 from oracles.programs import Program
 from oracles.store import Identity, identify
@@ -23,7 +21,6 @@ from oracles.workers import is_async
 
 _DEFAULT_BATCH = 1024
 _TRUTH_VALUES = (False, True, None, "")  # 0 and 1 equal the first two
-_LAZY_ANSWERS = (GeneratorType, AsyncGeneratorType, map, filter)
 
 
 class FunctionOracle(Box):
@@ -74,11 +71,10 @@ class FunctionOracle(Box):
 
     def output_for(self, label: Any) -> Hashable:
         """A label from elsewhere, read as the function's answers are."""
-        answer = _plain_answer(label, self._asked_kind)
+        answer: Hashable = plain_answer(label, self._asked_kind)
         return bool(answer) if self.kind is Dfa and answer in _TRUTH_VALUES else answer
 
     def stored_against(self, hypothesis: Automaton) -> Word | None:
-        """A word in the cache file that this run has not asked, and the hypothesis gets wrong."""
         for word, answer in self.stored.items():
             if word not in self.known and self.output_for(answer) != hypothesis.predict(word):
                 self.ask([word])
@@ -160,45 +156,14 @@ class _Caller:
 
     def _read(self, task: Any, outcome: Any) -> Any:
         if not self.batched:
-            return _plain_answer(outcome, self.kind)
+            return plain_answer(outcome, self.kind)
         if isinstance(outcome, Iterable) and not isinstance(outcome, Sized):
             outcome = list(outcome)
         if np.isscalar(outcome) or not isinstance(outcome, Sized) or len(outcome) != len(task):
             raise BoxError(f"returned {brief(outcome)}, which is not one answer per word")
-        return [_plain_answer(answer, self.kind) for answer in outcome]  # type: ignore[attr-defined]
+        return [plain_answer(answer, self.kind) for answer in outcome]  # type: ignore[attr-defined]
 
 
 class _AsyncCaller(_Caller):
     async def __call__(self, task: Any) -> Any:
         return self._read(task, await self.function(task))
-
-
-def _plain_answer(answer: Any, kind: type[Automaton] | None) -> Any:
-    if answer is True or answer is False or (answer is None and kind is not Dfa):
-        return answer
-    if type(answer) in _LAZY_ANSWERS or hasattr(answer, "__await__"):
-        # These are always truthy, which would read as "accepts everything".
-        if inspect.iscoroutine(answer):
-            answer.close()
-        raise BoxError(
-            f"returned a {type(answer).__name__} instead of an answer; "
-            "pass the async function itself, or consume the result in the function"
-        )
-    if kind is Dfa:
-        return bool(answer)
-    if isinstance(answer, np.generic | np.ndarray) and answer.size == 1:
-        answer = answer.item()
-    by_identity = answer.__class__.__eq__ is object.__eq__
-    if kind is None and by_identity and not isinstance(answer, Enum | type):
-        return bool(answer)  # such as a `re.Match`: no two are equal, so only its truth can matter
-    try:
-        hash(answer)
-    except TypeError:
-        pass
-    else:
-        if answer == answer:
-            return answer
-    raise BoxError(
-        f"returned {brief(answer)}, which cannot be an output: it must be hashable and equal "
-        "itself. To read it as true or false, pass kind=lstar.Dfa"
-    )

@@ -12,6 +12,7 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
+from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -56,6 +57,8 @@ class Workers:
         self._function = function
         self._own: Executor | None = None
         self._foreign: Executor | None = None
+        self._alarm: _Alarm | None = None
+        self._last_progress = 0.0
         self.count = 1
         if isinstance(workers, int) and 1 <= workers <= MOST_WORKERS:
             self.count = workers
@@ -80,6 +83,12 @@ class Workers:
         else:
             self._run_on_executor(tasks, report, deadline)
 
+    def progress(self) -> None:
+        """A call of many steps has finished one, so its timeout starts again."""
+        self._last_progress = now = monotonic()
+        if (alarm := self._alarm) and alarm.call_started:
+            alarm.call_started = now
+
     def close(self) -> None:
         """Stop our own workers. The user's executor is theirs to shut down."""
         if self._own:
@@ -88,7 +97,8 @@ class Workers:
 
     def _run_here(self, tasks: Sequence[Any], report: Report, deadline: float) -> None:
         function = self._function
-        with _Alarm(self.timeout, deadline) as alarm:
+        self._alarm = _Alarm(self.timeout, deadline)
+        with self._alarm as alarm:
             for position, task in enumerate(tasks):
                 if (now := monotonic()) >= deadline:
                     raise TaskFailed(position)
@@ -138,12 +148,10 @@ class Workers:
         self, landed: SimpleQueue[Future[Any]], flying: dict[Future[Any], int], deadline: float
     ) -> Future[Any]:
         # Time in a queue is no hang, so the clock measures the wait for any answer at all.
-        patience = min(self.timeout, deadline - monotonic(), threading.TIMEOUT_MAX)
-        try:
-            if patience > 0:
-                return landed.get(timeout=patience)
-        except Empty:
-            pass
+        self._last_progress = monotonic()
+        while (left := min(self._last_progress + self.timeout, deadline) - monotonic()) > 0:
+            with suppress(Empty):
+                return landed.get(timeout=min(left, threading.TIMEOUT_MAX))
         raise TaskFailed(min(flying.values()))
 
     def _salvage(self, flying: dict[Future[Any], int], report: Report, deadline: float) -> None:

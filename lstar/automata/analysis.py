@@ -52,7 +52,8 @@ def separator(automaton: Automaton, first: int, second: int, symbols: Sequence[i
     for one, other in queue:
         word = words[one, other]
         if codes[one] != codes[other]:
-            column = next(i for i, code in enumerate(codes[one]) if code != codes[other][i])
+            order = symbols if automaton.lag else [0]
+            column = next(i for i in order if codes[one][i] != codes[other][i])
             return word + automaton.own_suffixes(len(automaton.alphabet))[column]
         for symbol in symbols:
             pair = successors[one][symbol], successors[other][symbol]

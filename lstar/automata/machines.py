@@ -112,9 +112,9 @@ class Automaton:
         """The output for an encoded word."""
         return self.values[self.codes.item(self.walk(word, state))]
 
-    def trace(self, word: Word) -> tuple[Hashable, ...]:
+    def trace(self, word: Word, state: int = 0) -> tuple[Hashable, ...]:
         """All that one query of an encoded word shows. It ends with the word's own output."""
-        return (self.predict(word),)
+        return (self.predict(word, state),)
 
     def minimize(self) -> Self:
         """The smallest equivalent machine, its states numbered by their shortlex-first words."""
@@ -262,9 +262,10 @@ class Mealy(Automaton):
     def predict(self, word: Word, state: int = 0) -> Hashable:
         return self.values[self.codes.item(self.walk(word[:-1], state), word[-1])]
 
-    def trace(self, word: Word) -> tuple[Hashable, ...]:
+    def trace(self, word: Word, state: int = 0) -> tuple[Hashable, ...]:
         code, values = self.codes.item, self.values
-        return tuple([values[code(step)] for step in zip(self.path(word), word, strict=False)])
+        steps = zip(self.path(word, state), word, strict=False)
+        return tuple([values[code(step)] for step in steps])
 
     def run(self, word: Symbols) -> tuple[Any, ...]:
         """One output per symbol."""

@@ -8,6 +8,7 @@ There are O(log n) passes, so the whole takes O(kn log n).
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,15 +30,24 @@ def minimal_tables(transitions: Integers, codes: Integers) -> tuple[Integers, In
 
 def equivalence_classes(transitions: Integers, codes: Integers) -> Integers:
     """A block number per state, equal exactly for states that no word separates."""
-    blocks, count = _number_rows(codes)
-    slow_passes_left = 4
-    while slow_passes_left:
-        previous = count
-        blocks, count = _number_rows(np.column_stack([blocks, blocks[transitions]]))
-        if count in (previous, len(blocks)):
-            return blocks
+    previous, slow_passes_left = 0, 4
+    for blocks, count in refinements(transitions, codes):
         slow_passes_left -= count < 1.5 * previous
-    return _hopcroft(transitions, blocks.tolist(), count)
+        if not slow_passes_left:
+            return _hopcroft(transitions, blocks.tolist(), count)
+        previous = count
+    return blocks
+
+
+def refinements(transitions: Integers, codes: Integers) -> Iterator[tuple[Integers, int]]:
+    """The blocks and their number, looking one symbol further each time, until nothing splits."""
+    previous = 0
+    blocks, count = _number_rows(codes)
+    while count > previous:
+        yield blocks, count
+        previous = count
+        if count < len(blocks):
+            blocks, count = _number_rows(np.column_stack([blocks, blocks[transitions]]))
 
 
 def _number_rows(matrix: Integers) -> tuple[Integers, int]:

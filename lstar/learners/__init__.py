@@ -1,11 +1,17 @@
 """Active learners. Each is built from an `Oracle`, and sees the target through nothing else."""
 
 from lstar.errors import InputError
+from lstar.learners.lsharp import LSharp
 from lstar.learners.lstar import Angluin, LStar
 from lstar.learners.protocol import Learner, LearnerFactory
 from lstar.learners.ttt import Ttt
 
-LEARNERS: dict[str, LearnerFactory] = {"angluin": Angluin, "lstar": LStar, "ttt": Ttt}
+LEARNERS: dict[str, LearnerFactory] = {
+    "angluin": Angluin,
+    "lstar": LStar,
+    "ttt": Ttt,
+    "lsharp": LSharp,
+}
 
 __all__ = ["LEARNERS", "Learner", "LearnerFactory", "learner_factory"]
 

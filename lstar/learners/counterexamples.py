@@ -61,5 +61,9 @@ def find_fault(
     def still_wrong(i: int) -> bool:
         return oracle.ask([access(states[i]) + word[i:]])[0] != predicted
 
-    i = find_flip(0, len(word) - oracle.kind.lag, still_wrong)
+    # Gallop back from the end: faults are mostly near it, and short suffixes are cheap to ask.
+    high, stride = len(word) - oracle.kind.lag, 1
+    while (low := max(high - stride, 0)) and not still_wrong(low):
+        high, stride = low, 2 * stride
+    i = find_flip(low, high, still_wrong)
     return Fault(states[i], word[i], word[i + 1 :])

@@ -1,0 +1,56 @@
+"""The complete W (Vasilevskii 1973, Chow 1978) and Wp (Fujiwara and others 1991) suites.
+
+A system that passes one is equivalent to the minimal hypothesis, or has more than `extra` states
+beyond the hypothesis's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from lstar.alphabet import Word
+from lstar.automata import Automaton
+from lstar.automata.analysis import access_words, separator
+from lstar.errors import TooLargeError
+
+MOST_TESTS = 100_000_000
+
+
+def complete_suite(hypothesis: Automaton, extra: int, partial: bool) -> Iterator[Word]:
+    """Access word · middle · suffix, with the short middles first.
+
+    W uses every separating suffix throughout. With `partial`, for Wp, the longest middles get only
+    the suffixes that identify the state that they reach.
+    """
+    width = len(hypothesis.alphabet)
+    if hypothesis.size * width ** min(extra + 1, 64) > MOST_TESTS or extra > 10_000:
+        raise TooLargeError(
+            f"a complete suite for {extra} extra states would have over {MOST_TESTS:,} tests"
+        )
+    identifiers = state_identifiers(hypothesis)
+    every_suffix = list(dict.fromkeys(suffix for own in identifiers for suffix in own))
+    access = access_words(hypothesis)
+    for length in range(extra + 2):
+        for middle in product(range(width), repeat=length):
+            for state, prefix in access.items():
+                only_own = partial and length > extra
+                reached = hypothesis.walk(middle, state)
+                for suffix in identifiers[reached] if only_own else every_suffix:
+                    yield prefix + middle + suffix
+
+
+def state_identifiers(hypothesis: Automaton) -> list[list[Word]]:
+    """For each state, suffixes that tell it from every other, from one splitting tree."""
+    symbols = range(len(hypothesis.alphabet))
+    identifiers: list[list[Word]] = [[] for _ in range(hypothesis.size)]
+    blocks = [list(range(hypothesis.size))]
+    for block in blocks:
+        if len(block) > 1:
+            suffix = separator(hypothesis, block[0], block[1], symbols)
+            parts: dict[object, list[int]] = {}
+            for state in block:
+                identifiers[state].append(suffix)
+                parts.setdefault(hypothesis.trace(suffix, state), []).append(state)
+            blocks += parts.values()
+    return [own or [()] for own in identifiers]
