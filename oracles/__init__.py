@@ -3,6 +3,8 @@
 from oracles import samplers, search
 from oracles.blackbox import BlackBoxTeacher
 from oracles.exact import ExactTeacher
+from oracles.line_systems import ProcessSystem, TcpSystem
+from oracles.mapping import Mapped, read_mapping
 from oracles.pac import PacTeacher
 from oracles.predicates import parses
 from oracles.programs import Command, LineProcess
@@ -13,9 +15,13 @@ __all__ = [
     "Command",
     "ExactTeacher",
     "LineProcess",
+    "Mapped",
     "PacTeacher",
+    "ProcessSystem",
     "SystemTeacher",
+    "TcpSystem",
     "parses",
+    "read_mapping",
     "samplers",
     "search",
 ]

@@ -13,6 +13,7 @@ from lstar.errors import BoxError, InputError
 from oracles.processes import Children
 
 LONGEST_REPLY = 1 << 20  # bytes
+_EXIT_SECONDS = 0.25
 
 
 def check_single_line(texts: Iterable[str]) -> None:
@@ -24,28 +25,32 @@ def check_single_line(texts: Iterable[str]) -> None:
 class LineChannel:
     """Checks that replies stay in step with requests: one stray line would shift every answer."""
 
-    def __init__(self, reader: int, writer: int, newline: str, timeout: float | None) -> None:
+    def __init__(
+        self, reader: int, writer: int, timeout: float | None, newline: str = "\n"
+    ) -> None:
         self._reader = reader
         self._writer = writer
         self._newline = newline
         self._timeout = timeout
         self._unread = b""
 
-    def exchange(self, request: str) -> str:
-        if self._unread or (self._ready(0) and self._receive()):
-            stray = self._unread.decode(errors="replace")
-            raise BoxError(f"wrote {brief(stray)} unasked; it must write one line for each line")
+    def send(self, request: str) -> None:
+        if self._unread or (self.ready(0) and self._receive()):
+            stray = brief(self.unread_text())
+            raise BoxError(f"wrote {stray} unasked; it must write one reply for each line")
         data = (request + self._newline).encode()
         with suppress(ConnectionError):  # reading then finds out why
             while data:
                 data = data[os.write(self._writer, data) :]
-        return self.read_line()
+
+    def unread_text(self) -> str:
+        return self._unread.decode(errors="backslashreplace")
 
     def read_line(self) -> str:
         while b"\n" not in self._unread:
             if len(self._unread) > LONGEST_REPLY:
                 raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes without a line break")
-            if not self._ready(self._timeout):
+            if not self.ready(self._timeout):
                 raise BoxError(
                     f"wrote no whole line within {self._timeout:g} s; does it flush its output?"
                 )
@@ -54,7 +59,7 @@ class LineChannel:
         line, _, self._unread = self._unread.partition(b"\n")
         return line.decode(errors="backslashreplace").removesuffix("\r")
 
-    def _ready(self, seconds: float | None) -> bool:
+    def ready(self, seconds: float | None) -> bool:
         poll = select.poll()
         poll.register(self._reader, select.POLLIN)
         return bool(poll.poll(None if seconds is None else 1000 * seconds))
@@ -77,23 +82,29 @@ class Conversation:
         stdin, stdout = self._child.process.stdin, self._child.process.stdout
         assert stdin
         assert stdout
-        self.channel = LineChannel(stdout.fileno(), stdin.fileno(), "\n", timeout)
+        self.descriptors = stdout.fileno(), stdin.fileno()
+        self._channel = LineChannel(*self.descriptors, timeout)
 
     def exchange(self, request: str) -> str:
         try:
-            return self.channel.exchange(request)
+            self._channel.send(request)
+            return self._channel.read_line()
         except EOFError:
-            self._wait_briefly()
-            self._child.kill()
+            self.check_clean_exit()
             raise BoxError(f"{self._child.obituary()} instead of answering") from None
+
+    def check_clean_exit(self) -> None:
+        """Its output has ended: raise if that was a crash."""
+        self._child.wait(_EXIT_SECONDS * 8)
+        self._child.kill()
+        if self._child.process.returncode:
+            raise BoxError(self._child.obituary())
 
     def close(self) -> None:
         """Give it the end of its input, so that it can tidy up, and then end it."""
         if stdin := self._child.process.stdin:
             stdin.close()
-        self._wait_briefly()
-        self._children.release(self._child)
-
-    def _wait_briefly(self) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            self._child.process.wait(0.25)
+        try:
+            self._child.wait(_EXIT_SECONDS)
+        finally:
+            self._children.release(self._child)

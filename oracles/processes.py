@@ -65,6 +65,10 @@ class Child:
             self._stderr.close()
             raise BoxError(f"could not be started: {error}") from None
 
+    def wait(self, seconds: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+
     def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
             if hasattr(os, "killpg"):

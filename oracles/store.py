@@ -131,14 +131,16 @@ def identify(box: Any, answers: str, text_words: bool) -> Identity:
 def _parts(box: Any, depth: int) -> Iterator[tuple[str, str]]:
     """Names and sources of a callable and what it wraps. Changing state is left out."""
     wrapped: list[Any] = []
-    if hasattr(box, "fingerprint"):
+    if hasattr(box, "fingerprint") and not isinstance(box, type):
         yield box.fingerprint()
     elif isinstance(box, re.Pattern):
         yield f"regex {box.pattern!r}", str(box.flags)
     elif isinstance(box, partial):
         wrapped = [box.func, *box.args, *box.keywords.values()]
-    elif isinstance(box, tuple):
+    elif isinstance(box, tuple | list):
         wrapped = list(box)
+    elif isinstance(box, dict):
+        yield "", repr(box)
     elif is_dataclass(box) and type(box).__module__.startswith(("oracles.", "lstar.")):
         wrapped = [getattr(box, field.name) for field in fields(box)]
     elif isinstance(box, str | int | float):

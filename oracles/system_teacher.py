@@ -67,6 +67,7 @@ class SystemTeacher(SystemOracle):
         self._extra_states = extra_states
         self._suite = suite
         self._initial = initial
+        self._counterexamples: list[Word] = []
         self._tests = PacTests(epsilon, delta, schedule)
         self._rng = Random(int(seeded(seed).integers(2**63)))
 
@@ -84,7 +85,10 @@ class SystemTeacher(SystemOracle):
             word = self._run(model, disagreements(model, self._initial))
         word = word or self._run(model, self._tours(model))
         verdict = word or self._conclude(model)
-        return (isinstance(verdict, Guarantee) and self.stored_against(model)) or verdict
+        if isinstance(verdict, Guarantee):
+            return self.stored_against(model) or verdict
+        self._counterexamples.append(verdict)
+        return verdict
 
     def _run(self, model: Automaton, words: Iterable[Word]) -> Word | None:
         """One test at a time while a failure is likely; later in batches, which workers share."""
@@ -99,7 +103,7 @@ class SystemTeacher(SystemOracle):
         longest_before, spent = self._longest_search, 0
         for effort in passes(self._effort):
             allowance = spent + effort * patience(model, longest_before)
-            for word in Tours(model, self.tree, self.position, self._rng):
+            for word in Tours(model, self.tree, self.position, self._counterexamples, self._rng):
                 spent += 1 + len(word)
                 self._longest_search = max(longest_before, spent)
                 yield word
@@ -132,4 +136,5 @@ class SystemTeacher(SystemOracle):
 
 def patience(model: Automaton, longest_search: int) -> float:
     """The resets and inputs to spend without a counterexample, at effort 1."""
-    return 1e9
+    transitions = model.transitions.size
+    return max(min(400 * transitions, 80_000 + 20 * transitions), 5 * longest_search)

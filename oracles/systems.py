@@ -45,9 +45,14 @@ class _Seat:
         self.outputs: list[Hashable] = []
         self.resets = self.steps = 0
 
-    def can_go_on(self, word: Word) -> bool:
+    def can_go_on(self, task: _Task) -> bool:
         done = self.word
-        return done is not None and len(done) < len(word) and word[: len(done)] == done
+        return (
+            done is not None
+            and len(done) < len(task.word)
+            and task.word[: len(done)] == done
+            and (task.expected is None or task.expected[: len(done)] == tuple(self.outputs))
+        )
 
 
 class _Driver:
@@ -62,7 +67,7 @@ class _Driver:
         self._alphabet = alphabet
 
     def __call__(self, task: _Task) -> Trace:
-        seats, seat = self.seats, self._take_seat(task.word)
+        seats, seat = self.seats, self._take_seat(task)
         try:
             self._drive(seat, task, seats)
             return tuple(seat.outputs)
@@ -70,18 +75,18 @@ class _Driver:
             if seats is self.seats:
                 self._idle.append(seat)
 
-    def _take_seat(self, word: Word) -> _Seat:
+    def _take_seat(self, task: _Task) -> _Seat:
         with self._lock:
             if self._idle:
-                seat = next((s for s in self._idle if s.can_go_on(word)), self._idle[0])
+                seat = next((s for s in self._idle if s.can_go_on(task)), self._idle[0])
                 self._idle.remove(seat)
                 return seat
-        self.seats.append(seat := _Seat(_checked_system(self._make_system())))
+        self.seats.append(seat := _Seat(checked_system(self._make_system())))
         return seat
 
     def _drive(self, seat: _Seat, task: _Task, seats: list[_Seat]) -> None:
         word, expected = task
-        going_on, seat.word = seat.can_go_on(word), None  # unknown until the task is through
+        going_on, seat.word = seat.can_go_on(task), None  # unknown until the task is through
         if not going_on:
             seat.resets += 1
             seat.outputs = []
@@ -104,7 +109,11 @@ class _Driver:
                 stack.callback(getattr(seat.system, "close", lambda: None))
 
 
-def _checked_system(system: Any) -> System:
+def is_maker(system: object) -> bool:
+    return isinstance(system, type) or (callable(system) and not hasattr(system, "step"))
+
+
+def checked_system(system: Any) -> System:
     if not all(callable(getattr(system, name, None)) for name in ("reset", "step")):
         raise InputError(f"{brief(system)} is not a system: it needs reset() and step(symbol)")
     checked: System = system
@@ -125,18 +134,18 @@ class SystemOracle(Box):
     ) -> None:
         self._system = system
         source: Any = system
-        is_maker = isinstance(system, type) or (callable(system) and not hasattr(system, "step"))
-        if not is_maker:
-            _checked_system(system)
+        makes = is_maker(system)
+        if not makes:
+            checked_system(system)
         workers = options.get("workers", 1)
-        if not isinstance(workers, int) or (workers > 1 and not is_maker):
+        if not isinstance(workers, int) or (workers > 1 and not makes):
             raise InputError(
                 "each worker needs a system of its own: pass a number of workers, and a class or "
                 "function that makes a system"
             )
         alphabet = Alphabet(alphabet)
-        self._driver = _Driver(source if is_maker else lambda: source, alphabet)
-        self._given = None if is_maker else source
+        self._driver = _Driver(source if makes else lambda: source, alphabet)
+        self._given = None if makes else source
         super().__init__(self._driver, alphabet, **options)
         self._driver.on_progress = self.workers.progress
         self.tree = ObservationTree(Mealy)
@@ -156,7 +165,7 @@ class SystemOracle(Box):
         try:
             super().end()
         finally:
-            if self._given and not self._driver.seats:
+            if self._given is not None and not self._driver.seats:
                 self._driver.seats.append(_Seat(self._given))  # never used, but still to be closed
             try:
                 self._driver.close()
@@ -230,6 +239,7 @@ class SystemOracle(Box):
             earlier = self.tree.trace(word)
             if earlier != trace[: len(earlier)]:
                 self._expected = {}
+                self._stored_tree = ObservationTree(Mealy)  # it may be where the error came from
                 disputed = cut_at_difference(word[: len(earlier)], earlier, trace[: len(earlier)])
                 assert disputed
                 self.settle({disputed: trace[: len(disputed)]})

@@ -46,6 +46,11 @@ def test_links(page):
 
 EXAMPLES = {
     "angluin_by_hand.py": (None, ["<Dfa: 4 states", "The conjecture is right."]),
+    "sqlite_transactions.py": (None, ["-> ok ok ok error 1", "-> ok ok ok ok ok 0", "complete Wp"]),
+    "redis_transactions.py": (
+        "redis-server",
+        ["-> ok ok ok conflict", "-> ok ok queued done", "-> ok error aborted"],
+    ),
     "ipv4.py": (None, ["25 states", "10.0.0.255 accepted", "10.0.0.256 rejected"]),
     "git_branch_names.py": ("git", ["o.lockk accepted", "o.lock/c rejected", "l@{o rejected"]),
 }

@@ -14,6 +14,12 @@ from lstar.errors import InputError
 
 
 def find_callable(name: str) -> Any:
+    if not callable(found := find_object(name)):
+        raise InputError(f"{name} is not a function")
+    return found
+
+
+def find_object(name: str) -> Any:
     """`module:function`, where the module may be in the current folder, or `path.py:function`."""
     module, _, attributes = name.rpartition(":")
     if not (module and attributes):
@@ -27,12 +33,9 @@ def find_callable(name: str) -> Any:
             raise InputError(f"{module}.py has the name of a module that lstar uses; rename it")
     sys.path.insert(0, str(folder.absolute()))
     try:
-        found = reduce(getattr, attributes.split("."), import_module(module))
+        return reduce(getattr, attributes.split("."), import_module(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {name}: {type(error).__name__}: {error}") from error
-    if not callable(found):
-        raise InputError(f"{name} is not a function")
-    return found
 
 
 def find_exception(name: str, parser: str) -> type[BaseException]:

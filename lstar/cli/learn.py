@@ -4,116 +4,130 @@ from __future__ import annotations
 
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-
-def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text)
-
-
-def _flag(name: str, text: str) -> Any:
-    return typer.Option(name, help=text)
-
+from lstar.cli.options import AsJson, Kind, ShowDead, SplitLabels, flag, option
 
 _CALLABLE = "MODULE:FUNCTION"
 
 
 def learn(
-    parser: Annotated[
-        str | None, _option(_CALLABLE, "Accepts unless it raises ValueError.")
-    ] = None,
-    predicate: Annotated[str | None, _option(_CALLABLE, "Accepts if the result is truthy.")] = None,
+    parser: Annotated[str | None, option(_CALLABLE, "Accepts unless it raises ValueError.")] = None,
+    predicate: Annotated[str | None, option(_CALLABLE, "Accepts if the result is truthy.")] = None,
     function: Annotated[
-        str | None, _option(_CALLABLE, "Its results are outputs; learns a Moore machine.")
+        str | None, option(_CALLABLE, "Its results are outputs; learns a Moore machine.")
     ] = None,
-    regex: Annotated[str | None, _option("PATTERN", "Accepts what matches in full.")] = None,
+    regex: Annotated[str | None, option("PATTERN", "Accepts what matches in full.")] = None,
     command: Annotated[
         str | None,
-        _option(
+        option(
             "'PROGRAM ARGS'",
             "Runs once a word, with the word on standard input, or in place of {}, or in a file "
             "named by {file}. Status 0 accepts, 1 rejects.",
         ),
     ] = None,
     process: Annotated[
-        str | None, _option("'PROGRAM ARGS'", "Keeps running, and answers each line with a line.")
+        str | None, option("'PROGRAM ARGS'", "Keeps running, and answers each line with a line.")
     ] = None,
-    model: Annotated[Path | None, _option("FILE", "A saved automaton, taught exactly.")] = None,
+    system: Annotated[
+        str | None, option("MODULE:CLASS", "Has reset() and step(symbol); learns a Mealy machine.")
+    ] = None,
+    system_process: Annotated[
+        str | None, option("'PROGRAM ARGS'", "A stateful program that replies to each line.")
+    ] = None,
+    system_tcp: Annotated[
+        str | None, option("HOST:PORT", "A stateful service that replies to each line.")
+    ] = None,
+    model: Annotated[Path | None, option("FILE", "A saved automaton, taught exactly.")] = None,
     alphabet: Annotated[
-        str | None, _option("CHARS", "Characters and ranges. [default: printable ASCII]")
+        str | None, option("CHARS", "Characters and ranges. [default: printable ASCII]")
     ] = None,
-    symbols: Annotated[str | None, _option("A,B,C", "Tokens instead of characters.")] = None,
+    symbols: Annotated[str | None, option("A,B,C", "Tokens instead of characters.")] = None,
     join: Annotated[
-        str | None, _option("TEXT", "Join tokens with this, instead of passing a tuple.")
+        str | None, option("TEXT", "Join tokens with this, instead of passing a tuple.")
     ] = None,
-    example: Annotated[list[str] | None, _option("WORD", "An accepted word. Repeatable.")] = None,
-    examples: Annotated[list[Path] | None, _option("FILE", "Accepted words, one a line.")] = None,
-    negative_example: Annotated[list[str] | None, _option("WORD", "A rejected word.")] = None,
+    example: Annotated[list[str] | None, option("WORD", "An accepted word. Repeatable.")] = None,
+    examples: Annotated[list[Path] | None, option("FILE", "Accepted words, one a line.")] = None,
+    negative_example: Annotated[list[str] | None, option("WORD", "A rejected word.")] = None,
     negative_examples: Annotated[
-        list[Path] | None, _option("FILE", "Rejected words, one a line.")
+        list[Path] | None, option("FILE", "Rejected words, one a line.")
     ] = None,
     output: Annotated[
         list[Path] | None,
-        _option("FILE", "Write .json, .dot, .svg, .png or .pdf. Repeatable.", "--output", "-o"),
+        option("FILE", "Write .json, .dot, .svg, .png or .pdf. Repeatable.", "--output", "-o"),
     ] = None,
-    each_round: Annotated[Path | None, _option("DIR", "Write every hypothesis here.")] = None,
-    show_dead: Annotated[bool, _flag("--show-dead", "Draw the dead state too.")] = False,
-    as_json: Annotated[bool, _flag("--json", "Report as JSON.")] = False,
-    learner: Annotated[str | None, _option("NAME", "angluin, lstar, ttt or lsharp.")] = None,
+    each_round: Annotated[Path | None, option("DIR", "Write every hypothesis here.")] = None,
+    show_dead: ShowDead = False,
+    as_json: AsJson = False,
+    learner: Annotated[str | None, option("NAME", "angluin, lstar, ttt or lsharp.")] = None,
     teacher: Annotated[
         Literal["search", "pac"] | None,
-        _option(
-            "search|pac", "Directed search and then the PAC test (default), or the test alone."
-        ),
+        option("search|pac", "Directed search and then the PAC test (default), or the test alone."),
     ] = None,
-    effort: Annotated[float | None, _option("NUMBER", "Scales the search. [default: 1]")] = None,
-    epsilon: Annotated[float, _option("NUMBER", "The error that the PAC test allows.")] = 0.01,
-    delta: Annotated[float, _option("NUMBER", "The chance that the test misses more.")] = 0.01,
+    effort: Annotated[float | None, option("NUMBER", "Scales the search. [default: 1]")] = None,
+    epsilon: Annotated[float, option("NUMBER", "The error that the PAC test allows.")] = 0.01,
+    delta: Annotated[float, option("NUMBER", "The chance that the test misses more.")] = 0.01,
     schedule: Annotated[
-        str | None, _option("angluin|tight", "How the PAC tests share delta.")
+        str | None, option("angluin|tight", "How the PAC tests share delta.")
     ] = None,
-    seed: Annotated[int, _option("N", "Equal seeds give equal runs.")] = 0,
-    max_queries: Annotated[int | None, _option("N", "Make at most this many calls.")] = None,
-    max_seconds: Annotated[float | None, _option("SECONDS", "Stop after this long.")] = None,
-    max_states: Annotated[int | None, _option("N", "Stop before a larger model.")] = None,
+    seed: Annotated[int, option("N", "Equal seeds give equal runs.")] = 0,
+    max_queries: Annotated[int | None, option("N", "Make at most this many calls.")] = None,
+    max_seconds: Annotated[float | None, option("SECONDS", "Stop after this long.")] = None,
+    max_states: Annotated[int | None, option("N", "Stop before a larger model.")] = None,
     rejects: Annotated[
         list[str] | None,
-        _option("EXCEPTION", "With --parser: another exception that means reject. Repeatable."),
+        option("EXCEPTION", "With --parser: another exception that means reject. Repeatable."),
     ] = None,
     batch: Annotated[
-        bool, _flag("--batch", "The function takes a list of words, and returns a list.")
+        bool, flag("--batch", "The function takes a list of words, and returns a list.")
     ] = False,
     answer: Annotated[
         Literal["status", "output"] | None,
-        _option("status|output", "With --command: what its answer is. [default: status]"),
+        option("status|output", "With --command: what its answer is. [default: status]"),
     ] = None,
     reject_status: Annotated[
-        list[int] | None, _option("N", "With --command: another status that rejects. Repeatable.")
+        list[int] | None, option("N", "With --command: another status that rejects. Repeatable.")
     ] = None,
     newline: Annotated[
-        bool, _flag("--newline", "With --command: end the input with a line break.")
+        bool, flag("--newline", "With --command: end the input with a line break.")
     ] = False,
     file_suffix: Annotated[
-        str | None, _option(".EXT", "With --command: how the name of {file} ends.")
+        str | None, option(".EXT", "With --command: how the name of {file} ends.")
     ] = None,
-    workers: Annotated[int | None, _option("N", "Calls at a time. [default: 1]")] = None,
-    dask: Annotated[str | None, _option("ADDRESS", "Make the calls on this Dask cluster.")] = None,
+    mapping: Annotated[
+        Path | None, option("FILE", "For a system: its messages and replies, in TOML.")
+    ] = None,
+    extra_states: Annotated[
+        int | None,
+        option("K", "For a system: end with a suite that is complete for K more states."),
+    ] = None,
+    suite: Annotated[
+        Literal["w", "wp"] | None, option("w|wp", "Which suite. [default: wp]")
+    ] = None,
+    initial: Annotated[
+        Path | None, option("FILE", "For a system: a model of an earlier version.")
+    ] = None,
+    kind: Kind = None,
+    split_labels: SplitLabels = None,
+    workers: Annotated[int | None, option("N", "Calls at a time. [default: 1]")] = None,
+    dask: Annotated[str | None, option("ADDRESS", "Make the calls on this Dask cluster.")] = None,
     timeout: Annotated[
-        float | None, _option("SECONDS", "The longest wait for an answer. [default: 30]")
+        float | None, option("SECONDS", "The longest wait for an answer. [default: 30]")
     ] = None,
     votes: Annotated[
-        int | None, _option("N", "For a flaky box: ask until N answers agree. [default: 1]")
+        int | None, option("N", "For a flaky box: ask until N answers agree. [default: 1]")
     ] = None,
-    cache: Annotated[Path | None, _option("FILE", "Keep answers here, and resume from it.")] = None,
+    cache: Annotated[Path | None, option("FILE", "Keep answers here, and resume from it.")] = None,
     trust_cache: Annotated[
-        bool, _flag("--trust-cache", "Use the cache though the box's name or code has changed.")
+        bool, flag("--trust-cache", "Use the cache though the box's name or code has changed.")
     ] = False,
 ) -> None:
     """Learn what a black box accepts.
 
-    Name one box: --parser, --predicate, --function, --regex, --command, --process or --model.
+    Name one box: --parser, --predicate, --function, --regex, --command, --process, --system,
+    --system-process, --system-tcp or --model.
 
     Exit status: 0 learned, 2 bad input, 3 stopped at a limit, 4 no accepted word found,
     5 the box failed, 130 interrupted.

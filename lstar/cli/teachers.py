@@ -13,15 +13,17 @@ import oracles
 from lstar.alphabet import Alphabet, Symbols
 from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
+from lstar.cli.models import load_model
+from lstar.cli.systems import system_teacher
 from lstar.cli.words import PRINTABLE_ASCII, parse_alphabet, parse_tokens, parse_word, read_words
 from lstar.errors import InputError
-from lstar.formats import load
 from lstar.teacher import Oracle
 from oracles.samplers import Mixture, Mutations, RandomWords
 from oracles.workers import is_async
 
 _WORD_BOXES = ("parser", "predicate", "function", "regex", "command", "process")
-_BOXES = (*_WORD_BOXES, "model")
+_SYSTEMS = ("system", "system_process", "system_tcp")
+_BOXES = (*_WORD_BOXES, *_SYSTEMS, "model")
 _CALLING = ("workers", "timeout", "votes", "cache", "trust_cache")
 _EXAMPLES = ("example", "examples", "negative_example", "negative_examples")
 
@@ -30,27 +32,31 @@ _GOES_WITH = {
     "rejects": ("parser",),
     "batch": ("predicate", "function"),
     **dict.fromkeys(["answer", "reject_status", "newline", "file_suffix"], ("command",)),
+    **dict.fromkeys(["join", "teacher", "dask", *_EXAMPLES], _WORD_BOXES),
+    **dict.fromkeys(["mapping", "extra_states", "suite", "initial"], _SYSTEMS),
     **dict.fromkeys(
-        ["alphabet", "symbols", "join", "teacher", "effort", "schedule", "dask"], _WORD_BOXES
+        ["alphabet", "symbols", "effort", "schedule", *_CALLING], _WORD_BOXES + _SYSTEMS
     ),
-    **dict.fromkeys([*_CALLING, *_EXAMPLES], _WORD_BOXES),
+    **dict.fromkeys(["kind", "split_labels"], ("model",)),
 }
 
 
 def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     box = _chosen_box(options)
     if box == "model":
-        return oracles.ExactTeacher(load(options.model))
-    alphabet = _alphabet(options)
+        return oracles.ExactTeacher(load_model(options.model, options))
+    settings = _given(options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING)
+    if box in _SYSTEMS:
+        settings |= _given(options, "extra_states", "suite")
+        return system_teacher(options, _alphabet(options), settings)
+    alphabet = _alphabet(options) or Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
     function = _function(box, options)
-    settings = _given(options, "epsilon", "delta", "seed", "schedule", "batch", *_CALLING)
     settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
     if options.dask:
         settings["workers"] = stack.enter_context(_dask_client(options.dask))
     if options.teacher != "pac":
-        settings |= _given(options, "effort")
         return oracles.BlackBoxTeacher(
             function, alphabet, positive, negative_examples=negative, **settings
         )
@@ -87,11 +93,10 @@ def _chosen_box(options: SimpleNamespace) -> str:
     return boxes[0]
 
 
-def _alphabet(options: SimpleNamespace) -> Alphabet:
+def _alphabet(options: SimpleNamespace) -> Alphabet | None:
     if options.symbols is not None:
         return Alphabet(parse_tokens(options.symbols))
-    given = options.alphabet
-    return Alphabet(PRINTABLE_ASCII if given is None else parse_alphabet(given))
+    return None if options.alphabet is None else Alphabet(parse_alphabet(options.alphabet))
 
 
 def _examples(

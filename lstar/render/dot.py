@@ -24,7 +24,7 @@ _DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down t
 
 def drawn_edges(automaton: Automaton, show_dead: bool) -> dict[tuple[int, int], list[int]]:
     """The symbols of each arrow, once parallel transitions are merged."""
-    hidden = set() if show_dead else dead_states(automaton)
+    hidden = set() if show_dead else dead_states(automaton) - {0}
     edges = defaultdict(list)
     for state, row in enumerate(automaton.successors):
         for symbol, target in enumerate(row):

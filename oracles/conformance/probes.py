@@ -7,7 +7,7 @@ a few inputs later. Mostly it does so on inputs that already tell two similar st
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate, islice
 from random import Random
 
@@ -29,11 +29,18 @@ _TWINS = 4
 class Probes:
     """A probe is a state and the inputs to try from it. The hypothesis must be minimal."""
 
-    def __init__(self, hypothesis: Automaton, coverage: Coverage, rng: Random) -> None:
+    def __init__(
+        self,
+        hypothesis: Automaton,
+        coverage: Coverage,
+        counterexamples: Sequence[Word],
+        rng: Random,
+    ) -> None:
         self._hypothesis = hypothesis
         self._successors = hypothesis.successors
         self._width = len(hypothesis.alphabet)
         self._coverage = coverage
+        self._counterexamples = counterexamples
         self._rng = rng
         first, later = _weights(hypothesis)
         self._first_steps: list[float] = np.cumsum(first).tolist()
@@ -44,6 +51,7 @@ class Probes:
             self._pair: 1.3,
             self._known_suffix: 2,
             self._repeat: 1,
+            self._recurrence: 1 if counterexamples else 0,
             self._walk: 0.4,
             self._unrestricted: 0.15,
         }
@@ -80,6 +88,12 @@ class Probes:
         if len(word) > 6:  # beyond what coverage can tell
             word = (symbol,) * self._rng.randint(7, 20) + self._suffix(state)
         return state, word
+
+    def _recurrence(self) -> tuple[int, Word]:
+        """The end of a recent counterexample, elsewhere: a lost flag is lost in many states."""
+        age = int(self._rng.expovariate(0.3)) % len(self._counterexamples)
+        tail = self._counterexamples[-1 - age][-self._rng.randint(2, 6) :]
+        return self._rng.randrange(len(self._successors)), tail
 
     def _walk(self) -> tuple[int, Word]:
         state, symbol, target = self._first_step()

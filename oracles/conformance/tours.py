@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from lstar.alphabet import Word
@@ -20,13 +20,18 @@ class Tours:
     """An endless stream of tests. The first goes on from `position`, where the system now is."""
 
     def __init__(
-        self, hypothesis: Automaton, tree: ObservationTree, position: Word, rng: Random
+        self,
+        hypothesis: Automaton,
+        tree: ObservationTree,
+        position: Word,
+        counterexamples: Sequence[Word],
+        rng: Random,
     ) -> None:
         self._successors = hypothesis.successors
         self._transitions = hypothesis.transitions.size
         self._rng = rng
         self._coverage = Coverage(tree, hypothesis)
-        self._probes = Probes(hypothesis, self._coverage, rng)
+        self._probes = Probes(hypothesis, self._coverage, counterexamples, rng)
         self._depths = {state: len(word) for state, word in access_words(hypothesis).items()}
         self._ways: list[dict[int, list[int]]] = [defaultdict(list) for _ in self._successors]
         for state, row in enumerate(self._successors):
