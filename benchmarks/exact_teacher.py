@@ -1,10 +1,12 @@
 """CPU time with an exact teacher beside AALpy, and the basic operations on a long chain."""
 
 import resource
+import signal
 import statistics
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,12 @@ def random_dfa(states, symbols, seed=1):
     rng = np.random.default_rng(seed)
     transitions = rng.integers(states, size=(states, symbols))
     return lstar.Dfa(range(symbols), transitions, rng.random(states) < 0.5).minimize()
+
+
+def random_mealy(states, symbols, outputs=5, seed=1):
+    rng, shape = np.random.default_rng(seed), (states, symbols)
+    transitions = rng.integers(states, size=shape)
+    return lstar.Mealy(range(symbols), transitions, rng.integers(outputs, size=shape)).minimize()
 
 
 def timed(job, repeats=1):
@@ -72,7 +80,43 @@ def beside_aalpy():
         print(f"| {states:,} × {symbols} | {ours:.3f} | {theirs:.2f} | {theirs / ours:.0f} |")
 
 
+def other_learners():
+    import peers
+
+    print("\n| Learner, target × 10 symbols | lstar, s | AALpy, s | Ratio |\n|---|---|---|---|")
+    for (learner, theirs), states in product(
+        {"ttt": "kv", "lsharp": "lsharp"}.items(), (100, 1000)
+    ):
+        for target in (random_dfa(states, 10), random_mealy(states, 10)):
+            repeats = 5 if (learner, states) == ("ttt", 100) else 1
+            ours = our_time(target, learner, repeats)
+            patience = max(60, 12 * ours)
+            seconds = timed_up_to(patience, peers.exact_learning(target, theirs), repeats)
+            over = "over " if seconds is None else ""
+            seconds = seconds or patience
+            name = f"{learner} against {theirs}, {target.name} of {states:,}"
+            print(
+                f"| {name} | {ours:.3f} | {over}{seconds:.2f} | {over}{seconds / ours:.1f} |",
+                flush=True,
+            )
+
+
+def timed_up_to(seconds, job, repeats):
+    def give_up(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        return timed(job, repeats)[0]
+    except TimeoutError:
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
 if __name__ == "__main__":
     largest()  # first, so that the peak is its own
     chain()
     beside_aalpy()
+    other_learners()

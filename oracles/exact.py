@@ -34,11 +34,7 @@ class ExactTeacher(Oracle):
 
     def traces(self, words: Sequence[Word]) -> list[tuple[Hashable, ...]]:
         self.budget.spend(len(words))
-        return [self._target.trace(word) for word in words]
-
-    def ask(self, words: Sequence[Word]) -> list[Hashable]:
-        self.budget.spend(len(words))
-        return [self._target.predict(word) for word in words]
+        return self._target.traces(words)
 
     def ask_table(
         self, tree: PrefixTree, nodes: range, suffixes: Sequence[Word], codebook: Codebook

@@ -17,7 +17,7 @@ from lstar.errors import InputError
 if TYPE_CHECKING:
     from lstar.automata.machines import Automaton
 
-_WIDE_LEVEL = 64  # transitions; below this, array calls cost more than they save
+_WIDE_LEVEL = 200  # pairs; below this, array calls cost more than they save
 
 
 def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
@@ -25,29 +25,28 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
     transitions, codes = _side_by_side(first, second)
     width = len(first.alphabet)
     leader = list(range(len(transitions)))
-    leader[0] = first.size
     partner = np.full(first.size, -1)  # the last state that each one of `first` was paired with
-    lefts, rights = [0], [first.size]
-    origins: list[list[int]] = []  # per level and pair: its parent's position × width + symbol
+    pairs = np.array(
+        [[0], [first.size]]
+    )  # the next level: all children of the pairs that were kept
+    origins: list[list[int]] = []  # per level and kept pair: its position in that level
 
-    while lefts:
-        pairs = np.array([lefts, rights])
-        left_codes, right_codes = codes[pairs]
+    while pairs.size:
+        left_codes, right_codes = codes.take(pairs, axis=0)
         if left_codes.tobytes() != right_codes.tobytes():
-            position, column = np.argwhere(left_codes != right_codes)[0].tolist()
+            position, column = divmod(int((left_codes != right_codes).argmax()), codes.shape[1])
             return (*_word_to(position, origins, width), *first.own_suffixes(width)[column])
 
-        children = transitions[pairs].reshape(2, -1)
-        steps: range | list[int] = range(children.shape[1])
-        if len(steps) > _WIDE_LEVEL:
+        positions: range | list[int] = range(pairs.shape[1])
+        if len(positions) > _WIDE_LEVEL:
+            unseen = np.flatnonzero(partner[pairs[0]] != pairs[1])
+            keys = pairs[0, unseen].astype(np.int64) * len(leader) + pairs[1, unseen]
+            unseen = unseen[np.sort(np.unique(keys, return_index=True)[1])]
+            pairs, positions = pairs[:, unseen], unseen.tolist()
             partner[pairs[0]] = pairs[1]
-            unseen = np.flatnonzero(partner[children[0]] != children[1])
-            pair_keys = children[0, unseen].astype(np.int64) * len(leader) + children[1, unseen]
-            unseen = unseen[np.sort(np.unique(pair_keys, return_index=True)[1])]
-            children, steps = children[:, unseen], unseen.tolist()
 
         lefts, rights, kept = [], [], []
-        for step, left, right in zip(steps, *children.tolist(), strict=True):
+        for position, left, right in zip(positions, *pairs.tolist(), strict=True):
             left_root, right_root = left, right
             while leader[left_root] != left_root:
                 leader[left_root] = left_root = leader[leader[left_root]]
@@ -57,8 +56,9 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
                 leader[left_root] = right_root
                 lefts.append(left)
                 rights.append(right)
-                kept.append(step)
+                kept.append(position)
         origins.append(kept)
+        pairs = transitions.take(lefts + rights, axis=0).reshape(2, -1)
     return None
 
 
@@ -84,6 +84,7 @@ def _side_by_side(first: Automaton, second: Automaton) -> tuple[Integers, Intege
 def _word_to(position: int, origins: list[list[int]], width: int) -> Word:
     symbols = []
     for level in reversed(origins):
-        position, symbol = divmod(level[position], width)
+        parent, symbol = divmod(position, width)
+        position = level[parent]
         symbols.append(symbol)
     return tuple(reversed(symbols))

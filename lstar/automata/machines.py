@@ -116,6 +116,20 @@ class Automaton:
         """All that one query of an encoded word shows. It ends with the word's own output."""
         return (self.predict(word, state),)
 
+    def traces(self, words: Iterable[Word]) -> list[tuple[Hashable, ...]]:
+        """`trace` for many words, without its calls."""
+        successors, shown, traces = self.successors, self._shown, []
+        for word in words:
+            state = 0
+            for symbol in word:
+                state = successors[state][symbol]
+            traces.append(shown[state])
+        return traces
+
+    @cached_property
+    def _shown(self) -> list[tuple[Hashable, ...]]:
+        return list(map(tuple, self._output_table.tolist()))
+
     def minimize(self) -> Self:
         """The smallest equivalent machine, its states numbered by their shortlex-first words."""
         transitions, codes = minimal_tables(self.transitions, self.codes)
@@ -266,6 +280,16 @@ class Mealy(Automaton):
         code, values = self.codes.item, self.values
         steps = zip(self.path(word, state), word, strict=False)
         return tuple([values[code(step)] for step in steps])
+
+    def traces(self, words: Iterable[Word]) -> list[tuple[Hashable, ...]]:
+        successors, shown, traces = self.successors, self._shown, []
+        for word in words:
+            state, trace = 0, []
+            for symbol in word:
+                trace.append(shown[state][symbol])
+                state = successors[state][symbol]
+            traces.append(tuple(trace))
+        return traces
 
     def run(self, word: Symbols) -> tuple[Any, ...]:
         """One output per symbol."""

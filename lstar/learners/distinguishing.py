@@ -32,7 +32,9 @@ class _Situation:
 
 
 class Distinguisher:
-    def __init__(self, tree: ObservationTree) -> None:
+    def __init__(self, tree: ObservationTree, look_ahead: bool) -> None:
+        """Looking ahead pays where going on with a query is cheaper than starting another."""
+        self._lookahead = _LOOKAHEAD if look_ahead else 0
         self._tree = tree
         self._plans: dict[tuple[int, ...], Word] = {}
         self._planned_at = 0
@@ -66,7 +68,7 @@ class Distinguisher:
     def _plan(self, places: list[int]) -> Word:
         """The inputs up to the first split, in the sequence that splits the most pairs."""
         situations = [_Situation(places)]
-        allowance, any_split = _LOOKAHEAD, False
+        allowance, any_split = self._lookahead, False
         for situation in situations:
             situation.choices = self._choices(situation.places)
             for choice in situation.choices:

@@ -31,7 +31,7 @@ class LSharp:
         self._oracle = oracle
         # A teacher that keeps a tree shares it, and so its tests count as observations too.
         self._tree = oracle.tree or ObservationTree(oracle.kind)
-        self._distinguisher = Distinguisher(self._tree)
+        self._distinguisher = Distinguisher(self._tree, look_ahead=oracle.tree is not None)
         self._width = len(oracle.alphabet)
         self._state_of: dict[int, int] = {}  # the basis
         self._access: list[Word] = []

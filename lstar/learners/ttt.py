@@ -11,7 +11,7 @@ batches; and a node branches on all that a query shows of its suffix, which serv
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -28,11 +28,13 @@ Transition: TypeAlias = tuple[int, int]
 
 
 class Node:
-    __slots__ = ("children", "incoming", "parent", "state", "suffix", "temporary")
+    __slots__ = ("children", "depth", "incoming", "parent", "state", "suffix", "temporary")
 
-    def __init__(self, parent: Node | None, state: int = -1) -> None:
+    def __init__(self, parent: Node | None) -> None:
         self.parent = parent
-        self.state = state
+        self.depth: int = parent.depth + 1 if parent else 0
+        """Kept right for nodes that have no temporary ancestor."""
+        self.state = -1
         self.suffix: Word = ()
         self.children: dict[Outcome, Node] = {}
         self.temporary = False
@@ -45,12 +47,6 @@ class Node:
             nodes += node.children.values()
         return nodes
 
-    def lineage(self) -> Iterator[Node]:
-        node: Node | None = self
-        while node:
-            yield node
-            node = node.parent
-
 
 class Ttt:
     def __init__(self, oracle: Oracle) -> None:
@@ -59,10 +55,12 @@ class Ttt:
         self._width = len(oracle.alphabet)
         self._own_suffixes = oracle.kind.own_suffixes(self._width)
         self._access: list[Word] = []
-        self._leaves: list[Node] = []
         self._targets: list[list[Node]] = []
+        self._own_outputs: list[Outcome] = []
+        self._lag = oracle.kind.lag
         self._table: Integers = np.zeros((1, self._width), np.int32)
-        self._codes: Integers = np.zeros((1, len(self._own_suffixes)), np.int32)
+        self._moved: set[Transition] = set()  # since `_table` was last brought up to date
+        self._codes: list[int] = []
         self._open: list[Transition] = []
         self._blocks: list[Node] = []
         self._root = Node(None)
@@ -74,10 +72,7 @@ class Ttt:
             if not any(map(self._finalise, self._blocks)):
                 self._expose_fault(self._blocks[0])
             self._sift()
-        size = len(self._access)
-        return self._oracle.kind.from_codes(
-            self._oracle.alphabet, self._table[:size], self._codes[:size], self._codebook.outputs
-        )
+        return self._build()
 
     def refine(self, counterexample: Word) -> None:
         self._analyse(0, counterexample)
@@ -91,20 +86,31 @@ class Ttt:
             self._open.append((state, symbol))
         for suffix in self._oracle.kind.own_suffixes(self._width)[len(self._own_suffixes) :]:
             self._own_suffixes.append(suffix)
-            self._codes = np.pad(self._codes, [(0, 0), (0, 1)])
             outputs = self._oracle.ask([access + suffix for access in self._access])
-            self._codes[: len(outputs), -1] = self._codebook.encode(outputs)
+            self._own_outputs = [
+                (*own, new) for own, new in zip(self._own_outputs, outputs, strict=True)
+            ]
+            self._codes = []
+
+    def _build(self) -> Automaton:
+        size = len(self._access)
+        self._table = with_room(self._table, size, self._width)
+        for state, symbol in self._moved:
+            self._table[state, symbol] = self._targets[state][symbol].state
+        self._moved.clear()
+        for own in self._own_outputs[len(self._codes) // len(self._own_suffixes) :]:
+            self._codes += map(self._codebook.__getitem__, own)
+        return self._oracle.kind.from_codes(
+            self._oracle.alphabet, self._table[:size], np.array(self._codes), self._codebook.outputs
+        )
 
     def _add_state(self, access: Word, leaf: Node) -> None:
         state = leaf.state = len(self._access)
         self._oracle.budget.allow_states(state + 1)
         self._access.append(access)
-        self._leaves.append(leaf)
         self._targets.append([self._root] * self._width)
-        self._table = with_room(self._table, state + 1, self._width)
-        self._codes = with_room(self._codes, state + 1, len(self._own_suffixes))
-        outputs = self._oracle.ask([access + suffix for suffix in self._own_suffixes])
-        self._codes[state] = self._codebook.encode(outputs)
+        own = self._oracle.ask([access + suffix for suffix in self._own_suffixes])
+        self._own_outputs.append(tuple(own))
         self._open += [(state, symbol) for symbol in range(self._width)]
 
     def _promote(self, transition: Transition, parent: Node, outcome: Outcome) -> None:
@@ -112,7 +118,7 @@ class Ttt:
         state, symbol = transition
         leaf = parent.children[outcome] = self._targets[state][symbol] = Node(parent)
         self._add_state((*self._access[state], symbol), leaf)
-        self._table[transition] = leaf.state
+        self._moved.add(transition)
 
     def _outcomes(self, questions: list[tuple[Word, Word]]) -> list[Outcome]:
         traces = self._oracle.traces([prefix + suffix for prefix, suffix in questions])
@@ -120,33 +126,37 @@ class Ttt:
 
     def _sift(self) -> None:
         """Move open transitions down to a leaf, or to a block: temporary suffixes can wait."""
+        targets = self._targets
         while self._open:
             moving = []
-            for state, symbol in self._open:
-                node = self._targets[state][symbol]
+            for transition in self._open:
+                node = targets[transition[0]][transition[1]]
                 if node.children and not node.temporary:
-                    moving.append((state, symbol))
+                    moving.append(transition)
                 else:
-                    node.incoming.append((state, symbol))
-                    self._table[state, symbol] = node.state
+                    node.incoming.append(transition)
+                    self._moved.add(transition)
             self._open = []
             self._descend(moving)
 
     def _descend(self, transitions: list[Transition]) -> None:
-        """Take each transition one level down, and leave it open unless it finds a new state."""
-        nodes = [self._targets[state][symbol] for state, symbol in transitions]
-        questions = [
-            ((*self._access[state], symbol), node.suffix)
-            for (state, symbol), node in zip(transitions, nodes, strict=True)
-        ]
-        for transition, node, outcome in zip(
-            transitions, nodes, self._outcomes(questions), strict=True
-        ):
-            if child := node.children.get(outcome):
-                self._targets[transition[0]][transition[1]] = child
-                self._open.append(transition)
-            else:
-                self._promote(transition, node, outcome)
+        """Take transitions down, a level at a time, while they meet final nodes."""
+        targets, access = self._targets, self._access
+        moving = [(t, (*access[t[0]], t[1]), targets[t[0]][t[1]]) for t in transitions]
+        while moving:
+            traces = self._oracle.traces([word + node.suffix for _, word, node in moving])
+            level, moving = moving, []
+            for (transition, word, node), trace in zip(level, traces, strict=True):
+                outcome = trace[-len(node.suffix) :]
+                child = node.children.get(outcome)
+                if child is None:
+                    self._promote(transition, node, outcome)
+                elif child.children and not child.temporary:
+                    moving.append((transition, word, child))
+                else:
+                    targets[transition[0]][transition[1]] = child
+                    child.incoming.append(transition)
+        self._moved.update(transitions)
 
     def _path(self, state: int, word: Word) -> list[int]:
         """Follow a word, sifting through temporary nodes only where it needs to."""
@@ -169,10 +179,7 @@ class Ttt:
             return True  # sifting found a state, which may have mended the word
         [real] = self._outcomes([(self._access[start], word)])
         steps = range(len(states) - len(real), len(states))
-        predicted = [
-            self._codebook.outputs[self._codes.item(states[i], word[i] if lag else 0)]
-            for i in steps
-        ]
+        predicted = [self._own_outputs[states[i]][word[i] if lag else 0] for i in steps]
         wrong = cut_at_difference(word, real, predicted)
         if wrong is None:
             return False
@@ -198,7 +205,7 @@ class Ttt:
             self._blocks.append(inner)
 
     def _replace(self, old: Node, new: Node) -> None:
-        new.parent = old.parent
+        new.parent, new.depth = old.parent, old.depth
         if old.parent is None:
             self._root = new
         else:
@@ -230,22 +237,27 @@ class Ttt:
         self._blocks.remove(block)
         for outcome, group in groups.items():
             child = final.children[outcome] = _restricted(nodes, group)
-            child.parent = final
+            child.parent, child.depth = final, final.depth + 1
             if child.children:
                 self._blocks.append(child)
         return True
 
     def _splitter(self, states: list[int]) -> Word | None:
         """The shortest suffix that follows from final knowledge and separates some of `states`."""
-        differing = np.flatnonzero((self._codes[states] != self._codes[states[0]]).any(axis=0))
-        if differing.size:
-            return self._own_suffixes[int(differing[0])]
-        candidates = []
-        for symbol in range(self._width):
-            ends = {_final_place(self._targets[state][symbol]) for state in states}
+        own = zip(*(self._own_outputs[state] for state in states), strict=True)
+        for suffix, outputs in zip(self._own_suffixes, own, strict=True):
+            if len(set(outputs)) > 1:
+                return suffix
+        best: Word | None = None
+        for symbol, targets in enumerate(zip(*(self._targets[s] for s in states), strict=True)):
+            ends = set(map(_final_place, targets))
             if len(ends) > 1:
-                candidates.append((symbol, *_lowest_common_ancestor(ends).suffix))
-        return min(candidates, key=len, default=None)
+                suffix = _lowest_common_ancestor(ends).suffix
+                if best is None or len(suffix) + 1 < len(best):
+                    best = (symbol, *suffix)
+                    if len(suffix) == self._lag:
+                        break  # none can be shorter
+        return best
 
     def _expose_fault(self, block: Node) -> None:
         """No block can be finalised, so the hypothesis treats each block's states alike.
@@ -266,10 +278,14 @@ def _final_place(node: Node) -> Node:
 
 
 def _lowest_common_ancestor(nodes: set[Node]) -> Node:
-    first, *others = nodes
-    line = list(first.lineage())
-    height = {node: index for index, node in enumerate(line)}
-    return line[max(next(height[n] for n in node.lineage() if n in height) for node in others)]
+    """Of nodes whose ancestors are all final, so that their depths are known."""
+    common, *others = nodes
+    for node in others:
+        while node is not common:
+            if node.depth < common.depth:
+                node, common = common, node
+            node = node.parent or common
+    return common
 
 
 def _restricted(nodes: list[Node], states: set[int]) -> Node:

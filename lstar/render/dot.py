@@ -71,7 +71,9 @@ def to_dot(automaton: Automaton, show_dead: bool = False, header: object = None)
 
 def _packed(value: object) -> str:
     """JSON with no quote or backslash left in it, since DOT cannot carry every mix of those."""
-    return quote(json.dumps(value, separators=(",", ":")), safe="[]{},:")
+    text = quote(json.dumps(value, separators=(",", ":")), safe="[]{},:")
+    # Graphviz reads at most 16,384 characters at a stretch, and drops these line continuations.
+    return "\\\n".join(text[start : start + 4000] for start in range(0, len(text), 4000))
 
 
 def _edge_data(automaton: Automaton, state: int, symbols: list[int]) -> object:
