@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import reprlib
+import sys
 from collections.abc import Hashable, Iterable, Sequence, Set
+from functools import cached_property
+from itertools import chain, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +21,8 @@ Symbols: TypeAlias = Sequence[Any]
 """A word as users write it: a `str`, or a sequence of symbols."""
 
 Integers: TypeAlias = NDArray[np.integer[Any]]
+
+PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
@@ -57,6 +62,30 @@ class Alphabet(tuple[Any, ...]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Alphabet, ("".join(self) if self.is_text else tuple(self),)
+
+    @cached_property
+    def is_characters(self) -> bool:
+        return all(isinstance(symbol, str) and len(symbol) == 1 for symbol in self)
+
+    def encode_many(self, words: Sequence[Symbols]) -> tuple[Integers, Integers]:
+        """All the words' indices end to end, and the words' lengths."""
+        try:
+            lengths = np.fromiter(map(len, words), np.int64, len(words))
+            if self.is_characters and set(map(type, words)) <= {str}:
+                text = "".join(map(str, words)).encode("utf-32-le", "surrogatepass")
+                index_of = np.full(sys.maxunicode + 1, -1, np.int32)
+                index_of[[*map(ord, self)]] = np.arange(len(self))
+                indices = index_of[np.frombuffer(text, "<u4")]
+            else:
+                symbols = chain.from_iterable(words)
+                indices = np.fromiter(map(self._indices.get, symbols, repeat(-1)), np.int32)
+            if indices.min(initial=0) == 0:
+                return indices, lengths
+        except TypeError:
+            pass
+        for word in words:
+            self.encode(word)  # names the word at fault
+        raise InputError("each word must be a sequence of symbols")
 
     def encode(self, word: Symbols, role: str = "the word") -> Word:
         """Turn symbols into indices. `role` says what the word is, for the error message."""

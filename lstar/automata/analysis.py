@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from lstar.alphabet import Word
-from lstar.automata.machines import Automaton, Dfa
+
+if TYPE_CHECKING:
+    from lstar.automata.machines import Automaton
 
 
 def access_words(automaton: Automaton) -> dict[int, Word]:
@@ -38,10 +41,7 @@ def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
 
 def dead_states(automaton: Automaton) -> set[int]:
     """The states of a DFA from which nothing is accepted. Other kinds have none."""
-    if not isinstance(automaton, Dfa):
-        return set()
-    live = distances_to(automaton, automaton.accepting.nonzero()[0].tolist())
-    return set(range(automaton.size)) - live.keys()
+    return set(range(automaton.size)) - distances_to(automaton, automaton.goals).keys()
 
 
 def separator(automaton: Automaton, first: int, second: int, symbols: Sequence[int]) -> Word:

@@ -21,10 +21,13 @@ class WordBatch:
 
     def extend(self, words: Sequence[Word]) -> None:
         symbols = np.fromiter(chain.from_iterable(words), np.int32)
+        self.extend_flat(symbols, np.fromiter(map(len, words), np.int64))
+
+    def extend_flat(self, symbols: Integers, lengths: Integers) -> None:
         start, self._used = self._used, self._used + len(symbols)
         self._symbols = with_room(self._symbols, self._used)
         self._symbols[start : self._used] = symbols
-        self.lengths = np.append(self.lengths, np.fromiter(map(len, words), np.int64))
+        self.lengths = np.append(self.lengths, lengths)
 
     def end_states(self, transitions: Integers) -> Integers:
         order = np.argsort(-self.lengths, kind="stable")  # the words still running come first

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from lstar.alphabet import Alphabet
 from lstar.automata.machines import Dfa
 from lstar.errors import TooLargeError
 
@@ -65,7 +66,7 @@ class Nfa:
             waiting += new
         return frozenset(found)
 
-    def determinise(self, alphabet: Iterable[Hashable], width: int) -> Dfa:
+    def determinise(self, alphabet: Alphabet, most: int = MOST_STATES) -> Dfa:
         """The subset construction."""
         work = 0
 
@@ -75,11 +76,13 @@ class Nfa:
             for state in subset:
                 for symbol, states in self.moves[state].items():
                     targets.setdefault(symbol, set()).update(states)
-            row = [self.closure(targets[s]) if s in targets else nothing for s in range(width)]
+            row = [
+                self.closure(targets[s]) if s in targets else nothing for s in range(len(alphabet))
+            ]
             if (work := work + sum(map(len, row))) > MOST_TRANSITIONS:
                 raise TooLargeError("making the automaton deterministic takes too much memory")
             return row
 
         nothing: frozenset[int] = frozenset()
-        subsets, table = explore(self.closure(self.starts), successors)
+        subsets, table = explore(self.closure(self.starts), successors, most)
         return Dfa(alphabet, table, [not subset.isdisjoint(self.accepting) for subset in subsets])

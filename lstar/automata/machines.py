@@ -7,20 +7,26 @@ reached, a Mealy machine the output of the last transition. Algorithms see only 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word
+from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
+from lstar.automata import language
+from lstar.automata.batches import WordBatch
 from lstar.automata.compare import shortest_difference
 from lstar.automata.minimize import minimal_tables
 from lstar.errors import InputError
 
 if TYPE_CHECKING:
     import networkx
+
+    from lstar.automata.combine import Difference
 
 
 class Automaton:
@@ -84,6 +90,11 @@ class Automaton:
         """The number of states."""
         return len(self.transitions)
 
+    @property
+    def goals(self) -> list[int]:
+        """The states in which a word has come to something: for a DFA, the accepting ones."""
+        return list(range(self.size))
+
     @cached_property
     def successors(self) -> list[list[int]]:
         """`transitions` as lists, which are several times faster to walk one step at a time."""
@@ -142,6 +153,23 @@ class Automaton:
 
     def equivalent(self, other: Automaton) -> bool:
         return shortest_difference(self, other) is None
+
+    def differences(self, other: Automaton, count: int = 3) -> list[Difference]:
+        """The shortest words that differ, with both outputs: for DFAs, `count` each way."""
+        from lstar.automata.combine import differences
+
+        return differences(self, other, count)
+
+    def covering_words(self) -> list[Symbols]:
+        """A small test suite: words that together take every reachable transition."""
+        return [self.alphabet.decode(word) for word in language.covering_words(self)]
+
+    def _end_states(self, words: Iterable[Symbols]) -> Integers:
+        if isinstance(words, str):
+            raise InputError("classify takes a list of words, not one word")
+        batch = WordBatch()
+        batch.extend_flat(*self.alphabet.encode_many(list(words)))
+        return batch.end_states(self.transitions)
 
     def to_networkx(self) -> networkx.MultiDiGraph:
         """One node per state, and one edge per transition with its symbol as key and attribute."""
@@ -217,6 +245,65 @@ class Dfa(Automaton):
     def accepts(self, word: Symbols) -> bool:
         return bool(self.predict(self.alphabet.encode(word)))
 
+    def classify(self, words: Iterable[Symbols]) -> NDArray[np.bool_]:
+        """`accepts` for many words at once."""
+        return self.accepting[self._end_states(words)]
+
+    @property
+    def goals(self) -> list[int]:
+        states: list[int] = self.accepting.nonzero()[0].tolist()
+        return states
+
+    def complement(self) -> Dfa:
+        """The other words over the same alphabet."""
+        return Dfa.from_codes(self.alphabet, self.transitions, 1 - self.codes, self.values)
+
+    def union(self, other: Dfa) -> Dfa:
+        return self._product(other, operator.or_)
+
+    def intersection(self, other: Dfa) -> Dfa:
+        return self._product(other, operator.and_)
+
+    def difference(self, other: Dfa) -> Dfa:
+        return self._product(other, operator.gt)
+
+    __invert__, __or__, __and__, __sub__ = complement, union, intersection, difference
+
+    def _product(self, other: Dfa, accept: Callable[[bool, bool], bool]) -> Dfa:
+        from lstar.automata.combine import product
+
+        if not isinstance(other, Dfa):
+            raise InputError(f"a DFA combines with another DFA, not with {brief(other)}")
+        return product(self, other, accept)
+
+    def is_empty(self) -> bool:
+        return language.is_empty(self)
+
+    def is_finite(self) -> bool:
+        return language.is_finite(self)
+
+    def count(self, length: int) -> int:
+        """How many words of this length are accepted."""
+        return language.count_words(self, length)
+
+    def words(self) -> Iterator[Symbols]:
+        """The accepted words, shortest first, and then in the order of the alphabet."""
+        return map(self.alphabet.decode, language.accepted_words(self))
+
+    def sample(
+        self, count: int, lengths: int | range | None = None, seed: int | None = None
+    ) -> list[Symbols]:
+        """Accepted words: a length uniformly among those that have words, then a word uniformly.
+
+        By default the lengths run from that of the shortest word to ten more.
+        """
+        if lengths is None:
+            shortest = len(next(self.words(), ()))
+            lengths = range(shortest, shortest + 11)
+        span = range(lengths, lengths + 1) if isinstance(lengths, int) else lengths
+        drawn = language.random_words(self, count, span, Random(seed))
+        return [self.alphabet.decode(word) for word in drawn]
+
     def _state_data(self, state: int) -> dict[str, Any]:
         return {"accepting": bool(self.accepting[state])}
 
@@ -238,6 +325,10 @@ class Moore(Automaton):
     def output(self, word: Symbols) -> Any:
         """The output of the state that the word reaches."""
         return self.predict(self.alphabet.encode(word))
+
+    def classify(self, words: Iterable[Symbols]) -> NDArray[Any]:
+        """`output` for many words at once."""
+        return self.outputs[self._end_states(words)]
 
     def run(self, word: Symbols) -> tuple[Any, ...]:
         """The start state's output, then one output per symbol."""

@@ -1,0 +1,156 @@
+"""From a DFA to a pattern, by eliminating its states one by one.
+
+The order decides how readable the result is, and so does the direction: `.*abc` is plain only when
+read backwards. So several orders are tried both ways, and the shortest pattern wins.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import defaultdict
+from contextlib import suppress
+from random import Random
+
+from lstar.automata import Dfa
+from lstar.automata.analysis import dead_states
+from lstar.automata.building import Nfa
+from lstar.errors import InputError, TooLargeError
+from lstar.regex.expressions import EMPTY, Expression, backwards, choice, one_of, repeat, sequence
+
+MOST_STATES = 2000
+MOST_CHARACTERS = 10_000
+_DEEPEST = 100  # `re` itself recurses on groups
+_START, _END = -1, -2
+
+
+def to_regex(dfa: Dfa) -> str:
+    """A pattern for `re.fullmatch` that matches exactly the accepted words."""
+    if not isinstance(dfa, Dfa) or not dfa.alphabet.is_characters:
+        raise InputError("only a DFA over single characters has a regular expression")
+    dfa = dfa.minimize()
+    if dfa.size > MOST_STATES:
+        raise TooLargeError(f"a regular expression is made for at most {MOST_STATES:,} states")
+    if not dfa.accepting.any():
+        return "(?!)"
+    found = _attempts(dfa)
+    with suppress(TooLargeError):
+        if dfa.size <= 200:
+            found += map(backwards, _attempts(mirror := _reversed(dfa)))
+            if dfa.size > 1 and _stays_accepted(dfa) and _stays_accepted(mirror):
+                # "Contains x" is ugly in both directions, but x itself is not.
+                core = _first_acceptance(dfa) & _reversed(_first_acceptance(mirror))
+                anything = repeat(one_of(dfa.alphabet), 0, math.inf)
+                found += (sequence(anything, inner, anything) for inner in _attempts(core))
+    if not found:
+        raise TooLargeError(
+            f"the regular expression would be over {MOST_CHARACTERS:,} characters long, or "
+            "nested too deeply"
+        )
+    return min(
+        (expression.text for expression in found), key=lambda text: len(text) + text.count("(")
+    )
+
+
+def _attempts(dfa: Dfa) -> list[Expression]:
+    found: list[Expression] = []
+    for seed in range(max(1, min(24, 600 // dfa.size))):
+        longest = min([MOST_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
+        if expression := _Graph(dfa).eliminate_all(Random(seed) if seed else None, longest):
+            found.append(expression)
+        elif not found:
+            break
+    return found
+
+
+def _stays_accepted(dfa: Dfa) -> bool:
+    return all(set(dfa.successors[state]) == {state} for state in dfa.goals)
+
+
+def _first_acceptance(dfa: Dfa) -> Dfa:
+    """The accepted words that have no accepted proper prefix."""
+    dead = [dfa.size] * len(dfa.alphabet)
+    rows = [dead if dfa.accepting[state] else row for state, row in enumerate(dfa.successors)]
+    return Dfa(dfa.alphabet, [*rows, dead], [*dfa.accepting, False])
+
+
+def _reversed(dfa: Dfa) -> Dfa:
+    nfa = Nfa(starts=set(dfa.goals), accepting={0})
+    for _ in range(dfa.size):
+        nfa.add_state()
+    for state, row in enumerate(dfa.successors):
+        for symbol, target in enumerate(row):
+            nfa.add_move(target, symbol, state)
+    return nfa.determinise(dfa.alphabet, 2 * dfa.size + 10).minimize()
+
+
+class _Graph:
+    """An automaton whose arrows carry expressions."""
+
+    def __init__(self, dfa: Dfa) -> None:
+        self._out: dict[int, dict[int, Expression]] = defaultdict(dict)
+        self._in: dict[int, dict[int, Expression]] = defaultdict(dict)
+        dead = dead_states(dfa)
+        self._states = [state for state in range(dfa.size) if state not in dead]
+        self._add(_START, 0, EMPTY)
+        for state in self._states:
+            by_target = defaultdict(list)
+            for symbol, target in zip(dfa.alphabet, dfa.successors[state], strict=True):
+                by_target[target].append(symbol)
+            for target in sorted(by_target.keys() - dead):
+                self._add(state, target, one_of(by_target[target]))
+            if dfa.accepting[state]:
+                self._add(state, _END, EMPTY)
+
+    def eliminate_all(self, rng: Random | None, longest: int) -> Expression | None:
+        """Take first the state whose removal adds the least text, give or take some chance."""
+        luck = {state: rng.lognormvariate(0, 1.2) if rng else 1 for state in self._states}
+
+        def entry(state: int) -> tuple[float, int]:
+            return (self._growth(state) + 1) * luck[state], -state
+
+        queue = sorted(map(entry, self._states))
+        while queue:
+            item = heapq.heappop(queue)
+            state = -item[1]
+            if state not in luck or item != entry(state):
+                continue
+            del luck[state]
+            neighbours = (self._in[state].keys() | self._out[state].keys()) & luck.keys()
+            if not self._eliminate(state, longest):
+                return None
+            for neighbour in neighbours:
+                heapq.heappush(queue, entry(neighbour))
+        return self._out[_START][_END]
+
+    def _growth(self, state: int) -> int:
+        ins = [len(e.text) for source, e in self._in[state].items() if source != state]
+        outs = [len(e.text) for target, e in self._out[state].items() if target != state]
+        loop = len(self._out[state].get(state, EMPTY).text)
+        return (
+            sum(ins) * (len(outs) - 1)
+            + sum(outs) * (len(ins) - 1)
+            + loop * (len(ins) * len(outs) - 1)
+        )
+
+    def _eliminate(self, state: int, longest: int) -> bool:
+        if self._growth(state) > 4 * longest:
+            return False
+        ins, outs = self._in.pop(state), self._out.pop(state)
+        ins.pop(state, None)
+        loop = repeat(outs.pop(state, EMPTY), 0, math.inf)
+        for target in outs:
+            del self._in[target][state]
+        for source, before in ins.items():
+            del self._out[source][state]
+            for target, after in outs.items():
+                added = self._add(source, target, sequence(before, loop, after))
+                if len(added.text) > longest or added.depth > _DEEPEST:
+                    return False
+        return True
+
+    def _add(self, source: int, target: int, expression: Expression) -> Expression:
+        if target in self._out[source]:
+            expression = choice(self._out[source][target], expression)
+        self._out[source][target] = self._in[target][source] = expression
+        return expression
