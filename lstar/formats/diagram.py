@@ -98,4 +98,4 @@ class Diagram:
         for source, symbol, target, _ in self.arrows:
             column = None if symbol is EMPTY else alphabet.encode([symbol])[0]
             nfa.add_move(number[source], column, number[target])
-        return nfa.determinise(alphabet, len(alphabet))
+        return nfa.determinise(alphabet)

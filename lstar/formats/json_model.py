@@ -60,7 +60,7 @@ def read_header(document: Any) -> tuple[type[Dfa | Moore | Mealy], Alphabet]:
     kind = KINDS[_choice(document, "kind", list(KINDS))]
     symbols: Any = from_plain(_field(document, "alphabet", list))
     if _choice(document, "words", ["text", "tuples"]) == "text":
-        if not all(isinstance(symbol, str) and len(symbol) == 1 for symbol in symbols):
+        if not Alphabet(symbols).is_characters:
             raise FormatError('"words" is "text", so each symbol must be one character')
         symbols = "".join(symbols)
     return kind, Alphabet(symbols)

@@ -1,0 +1,127 @@
+"""JFLAP's .jff files: finite automata, Moore and Mealy machines."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from lstar.alphabet import brief
+from lstar.automata import Automaton, Dfa, Mealy, Moore
+from lstar.errors import FormatError
+from lstar.formats.diagram import EMPTY, Arrow, Diagram
+
+_KINDS: dict[str, type[Automaton]] = {"fa": Dfa, "moore": Moore, "mealy": Mealy}
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class _NoDoctype(ElementTree.TreeBuilder):
+    def doctype(self, *_: object) -> None:
+        raise FormatError("it has a DOCTYPE, which JFLAP never writes")
+
+
+def from_jflap(data: bytes, split_labels: bool | None = None) -> Automaton:
+    try:
+        root = ElementTree.fromstring(data.lstrip(), ElementTree.XMLParser(target=_NoDoctype()))
+    except (ElementTree.ParseError, LookupError) as error:
+        raise FormatError(f"it is not valid XML: {error}") from None
+    except ValueError as error:  # also an encoding that expat cannot read
+        raise FormatError(str(error)) from None
+    if (name := root.findtext("type", "").strip()) not in _KINDS:
+        raise FormatError(f"its JFLAP type is {brief(name)}, not {', '.join(_KINDS)}")
+    diagram, number = Diagram(_KINDS[name], {}, []), {}
+    for index, state in enumerate(root.iter("state")):
+        if (identifier := state.get("id", "").strip()) in number:
+            raise FormatError(f"two states have the id {brief(identifier)}")
+        number[identifier], diagram.names[index] = index, state.get("name", identifier)
+        if state.find("initial") is not None:
+            diagram.starts.append(index)
+        accepts = state.find("final") is not None
+        diagram.outputs[index] = accepts if diagram.kind is Dfa else state.findtext("output", "")
+    if not diagram.starts:
+        raise FormatError("it has no initial state")
+    for transition in root.iter("transition"):
+        ends = [transition.findtext(tag, "").strip() for tag in ("from", "to")]
+        if unknown := [end for end in ends if end not in number]:
+            raise FormatError(f"a transition names the state {brief(unknown[0])}, which is missing")
+        output = transition.findtext("transout", "") if diagram.kind is Mealy else None
+        for text in _readings(transition.findtext("read", ""), split_labels):
+            _add(diagram, Arrow(number[ends[0]], text, number[ends[1]], output))
+    return diagram.build()
+
+
+def _readings(text: str, split_labels: bool | None) -> list[str]:
+    if re.fullmatch(r"\[.-.\]", text):  # JFLAP 7.1's ranges
+        return [chr(point) for point in range(ord(text[1]), ord(text[3]) + 1)]
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) == 1 or not all(parts) or split_labels is False:
+        return [text]
+    if split_labels is None:
+        raise FormatError(
+            f"JFLAP reads {brief(text)} as one string, but its author may have meant a choice. Say "
+            "which with split_labels=True or False (--split-labels or --no-split-labels)"
+        )
+    return parts
+
+
+def _add(diagram: Diagram, arrow: Arrow) -> None:
+    """An acceptor reads a longer label character by character."""
+    source, text, target, _ = arrow
+    if diagram.kind is Dfa:
+        for character in text[:-1]:
+            between = len(diagram.names)
+            diagram.names[between] = f"{diagram.names[arrow.source]}·{character}"
+            diagram.arrows.append(Arrow(source, character, between))
+            source = between
+        text = text[-1:]
+    diagram.arrows.append(Arrow(source, text or EMPTY, target, arrow.output))
+
+
+def to_jflap(automaton: Automaton) -> bytes:
+    if not automaton.alphabet.is_characters:
+        raise FormatError("JFLAP reads words by characters, so each symbol must be one character")
+    if len(set(map(str, automaton.values))) < len(automaton.values):
+        raise FormatError("JFLAP keeps outputs as text, and would write two different ones alike")
+    root = Element("structure")
+    SubElement(root, "type").text = next(n for n, k in _KINDS.items() if isinstance(automaton, k))
+    body = SubElement(root, "automaton")
+    for state, (column, row) in enumerate(_places(automaton)):
+        element = SubElement(body, "state", id=str(state), name=f"q{state}")
+        _fill(element, x=80.0 + 160 * column, y=80.0 + 110 * row)
+        if state == 0:
+            SubElement(element, "initial")
+        if isinstance(automaton, Dfa) and automaton.accepting[state]:
+            SubElement(element, "final")
+        if isinstance(automaton, Moore):
+            _fill(element, output=automaton.outputs[state])
+    for state, targets in enumerate(automaton.successors):
+        for symbol, target in enumerate(targets):
+            element = SubElement(body, "transition")
+            _fill(element, **{"from": state}, to=target, read=automaton.alphabet[symbol])
+            if not isinstance(automaton, Dfa):
+                _fill(element, transout=automaton.predict((symbol,), state))
+    ElementTree.indent(root, "\t")
+    data: bytes = ElementTree.tostring(root, "UTF-8", xml_declaration=True)
+    return data + b"\n"
+
+
+def _fill(parent: Element, **children: object) -> None:
+    for tag, value in children.items():
+        if _NOT_IN_XML.search(text := str(value)):
+            raise FormatError(f"XML cannot hold {brief(text)}")
+        SubElement(parent, tag).text = text
+
+
+def _places(automaton: Automaton) -> list[tuple[int, int]]:
+    """A column for each distance from the start."""
+    depth, queue = {0: 0}, [0]
+    for state in queue:
+        for target in automaton.successors[state]:
+            if target not in depth:
+                depth[target] = depth[state] + 1
+                queue.append(target)
+    rows: dict[int, Iterator[int]] = defaultdict(count)
+    return [(column := depth.get(state, 0), next(rows[column])) for state in range(automaton.size)]
