@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from lstar.learners.table import ObservationTable as ObservationTable
     from lstar.learning import learn as learn
     from lstar.learning import rounds as rounds
+    from lstar.regex import from_regex as from_regex
+    from lstar.regex import to_regex as to_regex
+    from lstar.report import Report as Report
     from lstar.result import Result as Result
     from lstar.result import Stop as Stop
     from lstar.teacher import Teacher as Teacher
@@ -27,13 +30,16 @@ _HOMES = {
     "Mealy": "automata",
     "Moore": "automata",
     "ObservationTable": "learners.table",
+    "Report": "report",
     "Result": "result",
     "Stop": "result",
     "Teacher": "teacher",
+    "from_regex": "regex",
     "learn": "learning",
     "load": "formats",
     "rounds": "learning",
     "save": "formats",
+    "to_regex": "regex",
 }
 _MODULES = ("errors", "pac")
 

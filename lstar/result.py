@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from lstar.automata import Automaton
 from lstar.automata.analysis import dead_states
+from lstar.render.notebook import html_table, inline_svg
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -168,6 +169,9 @@ class Result:
             "cost": asdict(self.cost),
             "notes": list(self.notes),
         }
+
+    def _repr_html_(self) -> str:
+        return html_table(self.summary().items()) + (inline_svg(self.automaton) or "")
 
     def __str__(self) -> str:
         return "\n".join(f"{heading}: {text}" for heading, text in self.summary().items())

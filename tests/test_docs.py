@@ -51,6 +51,7 @@ EXAMPLES = {
         "redis-server",
         ["-> ok ok ok conflict", "-> ok ok queued done", "-> ok error aborted"],
     ),
+    "two_parsers.py": (None, ["'0_' is accepted only by Decimal", "usual pattern: '0 '"]),
     "ipv4.py": (None, ["25 states", "10.0.0.255 accepted", "10.0.0.256 rejected"]),
     "git_branch_names.py": ("git", ["o.lockk accepted", "o.lock/c rejected", "l@{o rejected"]),
 }

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from machines import INT, chain, random_machine
 
 import lstar
+from lstar.alphabet import Alphabet
 from lstar.errors import FormatError, TooLargeError
 from lstar.render.labels import SetLabels
 
@@ -50,7 +51,7 @@ def test_outputs_are_drawn(tmp_path):
 @given(st.sets(st.sampled_from(string.printable), min_size=2))
 def test_a_class_label_means_what_it_would_in_a_regex(characters):
     alphabet = string.printable
-    label = SetLabels(alphabet)([alphabet.index(character) for character in characters])
+    label = SetLabels(Alphabet(alphabet))([alphabet.index(character) for character in characters])
     pattern = "(?s:.)" if label == "any" else label.replace("␣", " ")
     assert set(re.findall(pattern, alphabet)) == characters
 

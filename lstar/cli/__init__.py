@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from lstar.cli.learn import learn
+from lstar.cli.questions import convert, diff, run, sample, show
 from lstar.cli.status import Status, complain, status_of
 from lstar.errors import LstarError
 
@@ -18,7 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(learn)
+for _command in (learn, show, run, diff, sample, convert):
+    app.command()(_command)
 
 
 @app.callback(invoke_without_command=True)

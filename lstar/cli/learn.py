@@ -56,7 +56,12 @@ def learn(
     ] = None,
     output: Annotated[
         list[Path] | None,
-        option("FILE", "Write .json, .dot, .svg, .png or .pdf. Repeatable.", "--output", "-o"),
+        option(
+            "FILE",
+            "Write .json, .dot, .jff, .svg, .png, .pdf, or the run as .html. Repeatable.",
+            "--output",
+            "-o",
+        ),
     ] = None,
     each_round: Annotated[Path | None, option("DIR", "Write every hypothesis here.")] = None,
     show_dead: ShowDead = False,

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import shutil
+import shlex
 import sys
 import tempfile
-import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
 from lstar.automata import Automaton
+from lstar.cli.printing import print_fields, print_json
 from lstar.cli.status import Status, complain, status_of
-from lstar.cli.teachers import build_teacher
+from lstar.cli.teachers import build_teacher, chosen_box
 from lstar.errors import CacheError, FlakyError, FormatError, Interrupted, LstarError, TooLargeError
-from lstar.formats import check_destination, save
+from lstar.formats import IMAGES, MODELS, check_destination, save
 from lstar.formats.files import check_writable
 from lstar.learning import Round, rounds
 from lstar.pac.schedules import check_accuracy
+from lstar.report import Report
 from lstar.result import Result, Stop, counted
 from lstar.teacher import Oracle
 from oracles.box import Box
@@ -37,21 +37,22 @@ def run(options: SimpleNamespace) -> Status:
     check_accuracy(options.epsilon, options.delta)
     options.output = list(dict.fromkeys(options.output or ()))
     for path in options.output:
-        check_destination(path)
+        check_destination(path, [*MODELS, *IMAGES, ".html"])
         if options.cache and path.resolve() == options.cache.resolve():
             raise FormatError(f"{path} cannot be both an output and the cache")
     error = None
+    history: list[Round] = []
     # What the black box prints must not mix with the report.
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         teacher = build_teacher(options, stack)
         try:
-            result = _learn(teacher, options)
+            result = _learn(teacher, options, history)
         except (LstarError, Interrupted) as failure:
             if failure.result is None or not failure.result.cost.calls:
                 raise
             result, error = failure.result, failure
 
-    written, problems = _write(result, options)
+    written, problems = _write(Report(history, result, _title(options)), options)
     cache = None
     if error and not isinstance(error, FlakyError | CacheError):
         cache = options.cache or _rescue_answers(teacher)
@@ -63,7 +64,7 @@ def run(options: SimpleNamespace) -> Status:
     return status_of(problems[0]) if problems else _STATUS_OF_STOP.get(result.stop, Status.LIMIT)
 
 
-def _learn(teacher: Oracle, options: SimpleNamespace) -> Result:
+def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> Result:
     limits = {name: getattr(options, name) for name in ("max_queries", "max_seconds", "max_states")}
     run = rounds(teacher, options.learner, **limits)
     if options.each_round:
@@ -71,12 +72,27 @@ def _learn(teacher: Oracle, options: SimpleNamespace) -> Result:
     with closing(run), _progress(teacher) as show:
         for current in run:
             show(current)
+            if any(map(_is_page, options.output)):
+                history.append(current)
             try:
                 if options.each_round:
                     _write_round(current, options)
             except (LstarError, KeyboardInterrupt) as error:
                 run.abort(error)
     return run.result
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() == ".html"
+
+
+def _title(options: SimpleNamespace) -> str:
+    # A command's arguments may hold secrets, and a page gets passed around.
+    program = options.command or options.process or options.system_process
+    if options.model:
+        return f"Learning {options.model.name}"
+    name = Path(shlex.split(program)[0]).name if program else getattr(options, chosen_box(options))
+    return f"Learning {name}"
 
 
 @contextmanager
@@ -115,7 +131,7 @@ def _prepare_folder(folder: Path) -> None:
 
 
 def _write_round(current: Round, options: SimpleNamespace) -> None:
-    for suffix in dict.fromkeys(path.suffix for path in options.output) or (".svg",):
+    for suffix in dict.fromkeys(p.suffix for p in options.output if not _is_page(p)) or (".svg",):
         path = options.each_round / f"round-{current.number:03}{suffix}"
         try:
             save(current.hypothesis, path, show_dead=options.show_dead)
@@ -123,8 +139,9 @@ def _write_round(current: Round, options: SimpleNamespace) -> None:
             save(current.hypothesis, path.with_suffix(".dot"), show_dead=options.show_dead)
 
 
-def _write(result: Result, options: SimpleNamespace) -> tuple[list[Path], list[LstarError]]:
+def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[LstarError]]:
     """Write every output that can be written."""
+    result = report.result
     broken_off = result.stop in (Stop.ERROR, Stop.INTERRUPTED)
     blank = not result.cost.rounds
     if result.stop is Stop.NO_ACCEPTED_WORD or (broken_off and blank):
@@ -135,7 +152,10 @@ def _write(result: Result, options: SimpleNamespace) -> tuple[list[Path], list[L
         if (broken_off or blank) and path.exists():  # it may hold a finished model
             path = path.with_suffix(".partial" + path.suffix)
         try:
-            save(result.automaton, path, show_dead=options.show_dead)
+            if _is_page(path):
+                report.save(path)
+            else:
+                save(result.automaton, path, show_dead=options.show_dead)
             written.append(path)
         except LstarError as error:
             problems.append(error)
@@ -176,16 +196,11 @@ def _spare_file(suffix: str) -> Path:
 def _report(result: Result, written: list[Path], cache: Path | None, as_json: bool) -> None:
     files = [str(path) for path in written]
     if as_json:
-        print(json.dumps(result.to_dict() | {"files": files, "cache": cache and str(cache)}))
+        print_json(result.to_dict() | {"files": files, "cache": cache and str(cache)})
         return
     lines = result.summary()
     if files:
         lines["Wrote"] = ", ".join(files)
     if cache:
         lines["Resume"] = f"every answer is kept; run again with --cache {cache}"
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else sys.maxsize
-    wrapper = textwrap.TextWrapper(
-        width, subsequent_indent=" " * 11, break_long_words=False, break_on_hyphens=False
-    )
-    for heading, text in lines.items():
-        print(wrapper.fill(f"{heading + ':':11}{text}"))
+    print_fields(lines)

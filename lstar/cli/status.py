@@ -8,6 +8,7 @@ from lstar.errors import BoxError, LstarError, TeacherError
 
 class Status(IntEnum):
     DONE = 0
+    DIFFERENT = 1
     BAD_INPUT = 2
     LIMIT = 3
     NOTHING_ACCEPTED = 4

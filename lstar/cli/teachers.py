@@ -10,12 +10,12 @@ from types import SimpleNamespace
 from typing import Any
 
 import oracles
-from lstar.alphabet import Alphabet, Symbols
+from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
 from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
 from lstar.cli.systems import system_teacher
-from lstar.cli.words import PRINTABLE_ASCII, parse_alphabet, parse_tokens, parse_word, read_words
+from lstar.cli.words import parse_alphabet, parse_tokens, parse_word, read_words
 from lstar.errors import InputError
 from lstar.teacher import Oracle
 from oracles.samplers import Mixture, Mutations, RandomWords
@@ -42,7 +42,7 @@ _GOES_WITH = {
 
 
 def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
-    box = _chosen_box(options)
+    box = chosen_box(options)
     if box == "model":
         return oracles.ExactTeacher(load_model(options.model, options))
     settings = _given(options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING)
@@ -76,7 +76,7 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _chosen_box(options: SimpleNamespace) -> str:
+def chosen_box(options: SimpleNamespace) -> str:
     boxes = list(_given(options, *_BOXES))
     if len(boxes) != 1:
         raise InputError(f"name exactly one black box: {', '.join(map(_flag, _BOXES))}")

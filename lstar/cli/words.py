@@ -6,6 +6,8 @@ import csv
 import re
 import string
 import sys
+from collections.abc import Hashable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +15,6 @@ from lstar.alphabet import Alphabet, Symbols, brief
 from lstar.errors import InputError
 from lstar.formats.files import read_text
 
-PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 MOST_SYMBOLS = 20_000
 
 _PIECE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.DOTALL)
@@ -95,9 +96,32 @@ def parse_tokens(text: str) -> tuple[str, ...]:
 def parse_word(text: str, alphabet: Alphabet, role: str) -> Symbols:
     word: Symbols = text
     if not alphabet.is_text:
-        word = (text,) if text in alphabet else parse_tokens(text)
+        named = _by_name(alphabet)
+        names = (text,) if text in named else parse_tokens(text)
+        if alphabet.is_characters and not set(names) <= named.keys() and "," not in text:
+            names = tuple(text)
+        word = tuple(named.get(name, name) for name in names)
     alphabet.encode(word, role)
     return word
+
+
+@lru_cache(maxsize=2)
+def _by_name(alphabet: Alphabet) -> dict[str, Hashable]:
+    """Symbols by their text, so that 0 can be typed. A string wins over its look-alike."""
+    return {str(symbol): symbol for symbol in sorted(alphabet, key=lambda s: isinstance(s, str))}
+
+
+def spell_word(word: Symbols) -> str:
+    """The line that `parse_word` reads back."""
+    line = word if isinstance(word, str) else ",".join(map(_spell_token, word))
+    if "\n" in line or "\r" in line:
+        raise InputError(f"the word {brief(word)} has a line break, so it needs --json")
+    return line
+
+
+def _spell_token(token: Hashable) -> str:
+    text = str(token)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",]|^\s', text) else text
 
 
 def read_words(path: Path, alphabet: Alphabet) -> list[Symbols]:

@@ -18,7 +18,7 @@ from lstar.alphabet import Codebook, Integers, Symbols, Word, brief
 from lstar.arrays import row_keys, with_room
 from lstar.automata import Automaton
 from lstar.errors import InputError
-from lstar.learners.snapshot import TableSnapshot
+from lstar.learners.snapshot import Breach, TableSnapshot
 from lstar.prefixes import PrefixTree
 from lstar.teacher import Oracle, Teacher, as_oracle
 
@@ -54,6 +54,7 @@ class ObservationTable:
         # consistency array comparisons, and a new column revisits only the rows that it splits.
         self._match: Integers = np.empty(0, np.int32)
         self._position_of_cells: dict[bytes, int] = {}
+        self._breaches: list[Breach] = []
 
         self._fill_rows(range(1))
         self._move_to_s(np.zeros(1, np.int32))
@@ -86,13 +87,23 @@ class ObservationTable:
         rows = self._unmatched()[::-1]  # reversed, so that the earliest of equal rows wins
         if rows.size:
             firsts = dict(zip(self._keys(rows), rows.tolist(), strict=True))
-            self._move_to_s(np.sort(np.fromiter(firsts.values(), np.int32)))
+            missing = np.sort(np.fromiter(firsts.values(), np.int32))
+            self._breaches.append(("closedness", missing))
+            self._move_to_s(missing)
 
     def is_consistent(self) -> bool:
         """Whether equal rows of S stay equal after every symbol."""
         return self.inconsistency() is None
 
     def inconsistency(self) -> Inconsistency | None:
+        if not (found := self._find_inconsistency()):
+            return None
+        rows, (symbol, *suffix) = found
+        first, second = map(self._spell, rows.tolist())
+        return Inconsistency(first, second, self._alphabet[symbol], self._alphabet.decode(suffix))
+
+    def _find_inconsistency(self) -> tuple[Integers, Word] | None:
+        """Two equal rows of S, and the a·e that tells them apart."""
         if len(self._position_of_cells) == len(self._short):
             return None
         cells = self._cells[:, : len(self._suffixes)]
@@ -103,18 +114,15 @@ class ObservationTable:
         for index, symbol in np.argwhere(suspects).tolist():
             columns = np.flatnonzero(cells[ones[index, symbol]] != cells[others[index, symbol]])
             if columns.size:
-                return Inconsistency(
-                    self._spell(self._short.item(earlier[repeats[index]])),
-                    self._spell(self._short.item(repeats[index])),
-                    self._alphabet[symbol],
-                    self._alphabet.decode(self._suffixes[columns[0]]),
-                )
+                rows = self._short[[earlier[repeats[index]], repeats[index]]]
+                return rows, (symbol, *self._suffixes[columns[0]])
         return None
 
     def make_consistent(self) -> None:
         """Mend one inconsistency, if there is any, by adding symbol·suffix to E."""
-        if found := self.inconsistency():
-            self.add_suffix([found.symbol, *found.suffix])
+        if found := self._find_inconsistency():
+            self._breaches.append(("consistency", found[0]))
+            self.add_suffix(self._alphabet.decode(found[1]))
 
     def add_prefix(self, word: Symbols) -> None:
         """Add a word and all its prefixes to S."""
@@ -173,12 +181,16 @@ class ObservationTable:
     def snapshot(self) -> TableSnapshot:
         """The table as it is now. Cells are only ever appended, so nothing is copied."""
         cells = self._cells[: self._tree.size, : len(self._suffixes)]
+        suffixes, outputs, breaches = self._suffixes[:], self._codebook.outputs, self._breaches[:]
         return TableSnapshot(
-            self._alphabet, self._tree, self._short, self._suffixes, cells, self._codebook.outputs
+            self._alphabet, self._tree, self._short, suffixes, cells, outputs, breaches
         )
 
     def __str__(self) -> str:
         return str(self.snapshot())
+
+    def _repr_html_(self) -> str:
+        return self.snapshot()._repr_html_()
 
     def _move_to_s(self, rows: Integers) -> None:
         for position, key in enumerate(self._keys(rows), len(self._short)):

@@ -50,8 +50,13 @@ def describe(graph: Any) -> dict[str, Any]:
 
 
 def main(output_format: str, *settings: str) -> None:
+    text = sys.stdin.buffer.read().decode()
+    if output_format == "many":  # a JSON list of graphs in, and one of pictures out
+        graphs = (AGraph(string=source) for source in json.loads(text))
+        json.dump([graph.draw(format="svg", prog="dot").decode() for graph in graphs], sys.stdout)
+        return
     try:
-        graph = AGraph(string=sys.stdin.buffer.read().decode())
+        graph = AGraph(string=text)
     except DotError:
         sys.exit(1)  # Graphviz has said why
     if output_format == "description":

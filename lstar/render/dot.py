@@ -12,8 +12,9 @@ from typing import Any
 from urllib.parse import quote
 
 from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.automata.analysis import access_words, dead_states
+from lstar.automata.analysis import access_words
 from lstar.render.labels import SetLabels, output_label
+from lstar.render.view import View
 from lstar.values import to_plain
 
 _FONT = "Helvetica"
@@ -22,18 +23,7 @@ _MOST_LINES = 40
 _DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
 
 
-def drawn_edges(automaton: Automaton, show_dead: bool) -> dict[tuple[int, int], list[int]]:
-    """The symbols of each arrow, once parallel transitions are merged."""
-    hidden = set() if show_dead else dead_states(automaton) - {0}
-    edges = defaultdict(list)
-    for state, row in enumerate(automaton.successors):
-        for symbol, target in enumerate(row):
-            if target not in hidden:
-                edges[state, target].append(symbol)
-    return edges
-
-
-def to_dot(automaton: Automaton, show_dead: bool = False, header: object = None) -> str:
+def to_dot(view: View, header: object = None) -> str:
     """With a `header`, attributes carry the exact symbols and outputs, so that it loads back."""
     import graphviz
 
@@ -42,25 +32,26 @@ def to_dot(automaton: Automaton, show_dead: bool = False, header: object = None)
         data = {"lstar": _packed([zlib.crc32(label.encode()), value()])} if header else {}
         return {"label": label} | data
 
-    dead = dead_states(automaton)
+    automaton, dead = view.automaton, view.dead
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": _direction(automaton), "fontname": _FONT, "pad": "0.15"}
+        graph_attr={"rankdir": _direction(view), "fontname": _FONT, "pad": "0.15"}
         | {"nodesep": "0.3", "ranksep": "0.3"}
         | ({"lstar": _packed(header)} if header else {}),
         node_attr={"shape": "circle", "style": "filled", "fillcolor": "#eef2f7"}
         | {"color": "#33415c", "fontname": _FONT, "fontsize": "12", "width": "0.4", "margin": "0"},
         edge_attr={"color": "#5c677d", "fontname": _FONT, "fontsize": "13", "arrowsize": "0.7"},
     )
-    graph.node("__start0", label="", shape="none", style="invis", width="0", height="0")
-    for state in range(automaton.size):
-        look = _node_attributes(automaton, state, state in dead)
+    if 0 in view.states:
+        graph.node("__start0", label="", shape="none", style="invis", width="0", height="0")
+    for state in view.states:
+        look = _node_attributes(view, state)
         if isinstance(automaton, Moore):
             look |= exact(look["label"], partial(to_plain, automaton.outputs[state]))
-        if show_dead or state == 0 or state not in dead:
-            graph.node(str(state), **look)
-    graph.edge("__start0", "0")
+        graph.node(str(state), **look)
+    if 0 in view.states:
+        graph.edge("__start0", "0")
     labels = SetLabels(automaton.alphabet)
-    for (state, target), symbols in drawn_edges(automaton, show_dead).items():
+    for (state, target), symbols in view.arrows.items():
         look = {"style": "dashed", "fontcolor": "#6c757d"} if target in dead else {}
         label = label_text(_edge_lines(automaton, state, symbols, labels))
         look |= exact(label, partial(_edge_data, automaton, state, symbols))
@@ -93,20 +84,26 @@ def label_text(lines: list[str]) -> Any:
     return graphviz.nohtml("\\n".join(f" {line} " for line in literal))
 
 
-def _direction(automaton: Automaton) -> str:
-    if automaton.size > 1000:
+def _direction(view: View) -> str:
+    if view.only is not None:
+        return "LR"
+    if view.automaton.size > 1000:
         return "TB"
-    depth = max(map(len, access_words(automaton).values()))
+    depth = max(map(len, access_words(view.automaton).values()))
     return "LR" if depth <= _DEEPEST_SIDEWAYS else "TB"
 
 
-def _node_attributes(automaton: Automaton, state: int, dead: bool) -> dict[str, str]:
+def _node_attributes(view: View, state: int) -> dict[str, str]:
+    automaton, name = view.automaton, f"{state}…" if state in view.cut else str(state)
+    box = {"shape": "box", "style": "filled,rounded", "margin": "0.05"}
+    if state in view.captions:
+        text, colour = view.captions[state]
+        return box | {"label": label_text([text]), "fillcolor": colour}
     if isinstance(automaton, Moore):
-        label = label_text([f"{state} / {output_label(automaton.outputs[state])}"])
-        return {"label": label, "shape": "box", "style": "filled,rounded", "margin": "0.05"}
+        return box | {"label": label_text([f"{name} / {output_label(automaton.outputs[state])}"])}
     if isinstance(automaton, Dfa) and automaton.accepting[state]:
-        return {"label": str(state), "shape": "doublecircle", "fillcolor": "#cdebd3"}
-    return {"label": str(state)} | ({"style": "dashed"} if dead else {})
+        return {"label": name, "shape": "doublecircle", "fillcolor": "#cdebd3"}
+    return {"label": name} | ({"style": "dashed"} if state in view.dead else {})
 
 
 def _edge_lines(

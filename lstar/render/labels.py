@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
+
+from lstar.alphabet import Alphabet
 
 EMPTY_WORD = "ε"
 SPACE = "␣"
@@ -50,34 +52,56 @@ def word_label(word: Sequence[Hashable]) -> str:
 class SetLabels:
     """Labels for subsets of one alphabet: `[0-9a-f]` for characters, else a list."""
 
-    def __init__(self, alphabet: Sequence[Hashable]) -> None:
+    def __init__(self, alphabet: Alphabet) -> None:
         self._alphabet = alphabet
-        self._characters = all(isinstance(s, str) and len(s) == 1 for s in alphabet)
+        self._characters = alphabet.is_characters
         self._quoted = not all(isinstance(symbol, str) for symbol in alphabet)
+
+    def whole(self) -> str:
+        """The alphabet itself, which is never `any`."""
+        if self._characters:
+            return f"[{class_body(self._alphabet, _in_class)}]"
+        return self._listed(self._alphabet)
 
     def __call__(self, indices: Sequence[int]) -> str:
         symbols = [self._alphabet[index] for index in indices]
-        if not self._characters or (len(symbols) == 1 and symbols[0] not in _SPECKS):
-            return ", ".join(symbol_label(symbol, self._quoted) for symbol in symbols)
-        listed = _class_body(map(str, symbols))
-        others = _class_body(map(str, set(self._alphabet) - set(symbols)))
-        # The complement depends on the alphabet, so use it only when it is much shorter.
-        if len(listed) > 2 * len(others) + 8:
-            return f"[^{others}]" if others else "any"
-        return f"[{listed}]"
-
-
-def _class_body(characters: Iterable[str]) -> str:
-    points = sorted(map(ord, characters))
-    ranges, singles = [], []
-    for _, group in groupby(enumerate(points), lambda item: item[1] - item[0]):
-        run = [chr(point) for _, point in group]
-        if len(run) >= (3 if run[0].isalnum() and run[-1].isalnum() else 6):
-            ranges.append(f"{_in_class(run[0])}-{_in_class(run[-1])}")
+        if len(symbols) == 1 and symbols[0] not in _SPECKS:
+            return self._listed(symbols)
+        chosen = set(symbols)
+        rest = [symbol for symbol in self._alphabet if symbol not in chosen]
+        if self._characters:
+            listed, others = (f"[{class_body(part, _in_class)}]" for part in (symbols, rest))
+            others = f"[^{others[1:]}"
         else:
-            singles += run
-    hyphen = "-" if "-" in singles else ""
-    return "".join([*ranges, *(_in_class(single) for single in singles if single != "-"), hyphen])
+            listed, others = self._listed(symbols), f"all but {self._listed(rest)}"
+        others = others if rest else "any"
+        # The complement depends on the alphabet, so use it only when it is much shorter.
+        return others if len(listed) > 2 * len(others) + 4 else listed
+
+    def _listed(self, symbols: Iterable[Hashable]) -> str:
+        return ", ".join(symbol_label(symbol, self._quoted) for symbol in symbols)
+
+
+def class_body(characters: Iterable[str], spell: Callable[[str], str]) -> str:
+    """The inside of a character class, with runs as ranges."""
+    parts = []
+    for run in sorted(_runs(characters), key=lambda run: not run[0].isalnum()):
+        if len(run) >= (3 if run.isalnum() else 6):
+            parts.append(f"{spell(run[0])}-{spell(run[-1])}")
+        else:
+            parts += map(spell, run)
+    if spell("-") in parts:
+        parts.remove(spell("-"))
+        parts.append("-")
+    return "".join(parts)
+
+
+def _runs(characters: Iterable[str]) -> Iterator[str]:
+    """Consecutive characters. A short run is cut where digits or letters begin and end."""
+    points = enumerate(sorted(map(ord, characters)))
+    for _, group in groupby(points, lambda item: item[1] - item[0]):
+        run = "".join(chr(point) for _, point in group)
+        yield from [run] if len(run) > 32 else ("".join(g) for _, g in groupby(run, str.isalnum))
 
 
 def _in_class(character: str) -> str:

@@ -1,30 +1,41 @@
-"""SVG, PNG and PDF, laid out by the Graphviz that pygraphviz carries."""
+"""SVG, PNG and PDF."""
 
 from __future__ import annotations
 
-from lstar.automata import Automaton
+import json
+
 from lstar.errors import TooLargeError
-from lstar.render.dot import drawn_edges, to_dot
+from lstar.render.dot import to_dot
 from lstar.render.graphviz_process import run_graphviz
+from lstar.render.view import View
 
 MOST_STATES = 500
 MOST_ARROWS = 1000
 MOST_SECONDS = 60
 
+_ROUGH = ["nslimit=2", "mclimit=0.3"]  # a less tidy layout, many times sooner
 
-def draw(
-    image_format: str, automaton: Automaton, show_dead: bool = False, seconds: float = MOST_SECONDS
-) -> bytes:
-    advice = "save it as .json or .dot instead"
-    if automaton.size > MOST_STATES:
+
+def draw(image_format: str, view: View, seconds: float = MOST_SECONDS) -> bytes:
+    advice = "draw a part with around= (lstar convert --around), or save it as .json or .dot"
+    size = view.automaton.size if view.only is None else len(view.only)
+    if size > MOST_STATES:
         raise TooLargeError(
-            f"{automaton.size:,} states are too many to draw (the limit is {MOST_STATES}); {advice}"
+            f"{size:,} states are too many to draw (the limit is {MOST_STATES}); {advice}"
         )
-    if (arrows := len(drawn_edges(automaton, show_dead))) > MOST_ARROWS:
+    if (arrows := len(view.arrows)) > MOST_ARROWS:
         raise TooLargeError(
             f"{arrows:,} arrows are too many to draw (the limit is {MOST_ARROWS:,}); {advice}"
         )
     settings = ["dpi=144", "size=50,50"] if image_format == "png" else []
-    if arrows > 100:
-        settings += ["nslimit=2", "mclimit=0.3"]  # a rougher layout, many times sooner
-    return run_graphviz(to_dot(automaton, show_dead), [image_format, *settings], seconds)
+    return run_graphviz(to_dot(view), [image_format, *settings, *_ROUGH * (arrows > 100)], seconds)
+
+
+def draw_many(views: list[View]) -> list[str]:
+    """Small pictures as `<svg>` elements, all from one process."""
+    sources = json.dumps([to_dot(view) for view in views])
+    return [inline(svg) for svg in json.loads(run_graphviz(sources, ["many"], 5 * MOST_SECONDS))]
+
+
+def inline(svg: str) -> str:
+    return svg[svg.index("<svg") :]

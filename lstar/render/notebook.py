@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from html import escape
+
 from lstar.automata import Automaton
 from lstar.errors import TooLargeError
-from lstar.render.layout import draw
+from lstar.render.layout import draw, inline
+from lstar.render.view import View
 
 
 def inline_svg(automaton: Automaton) -> str | None:
     """The picture, or None for an automaton so large that its `repr` serves better."""
     try:
-        svg = draw("svg", automaton, seconds=10).decode()
+        return inline(draw("svg", View(automaton), seconds=10).decode())
     except TooLargeError:
         return None
-    return svg[svg.index("<svg") :]
+
+
+def html_table(*sections: Iterable[Sequence[str]]) -> str:
+    """Rows whose first cell is a heading, with a rule between sections."""
+    left = 'style="text-align:left"'
+    bodies = (
+        "".join(
+            f"<tr><th {left}>{escape(heading)}</th>"
+            + "".join(f"<td {left}>{escape(cell)}</td>" for cell in cells)
+            + "</tr>"
+            for heading, *cells in section
+        )
+        for section in sections
+    )
+    ruled = "".join(f'<tbody style="border-bottom:1px solid gray">{b}</tbody>' for b in bodies)
+    return f'<table style="border-collapse:collapse">{ruled}</table>'

@@ -1,0 +1,28 @@
+"""Reports on standard output."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Collection
+
+_INDENT = 11
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report))
+
+
+def print_fields(fields: dict[str, str], unwrapped: Collection[str] = ()) -> None:
+    """One heading a line. Long lines wrap on a terminal only, so that scripts can read them."""
+    wrapper = textwrap.TextWrapper(
+        min(shutil.get_terminal_size().columns, 100),
+        subsequent_indent=" " * _INDENT,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    for heading, text in fields.items():
+        line = f"{heading + ':':{_INDENT}}{text}"
+        print(wrapper.fill(line) if sys.stdout.isatty() and heading not in unwrapped else line)
