@@ -75,6 +75,7 @@ class BlackBoxTeacher(FunctionOracle):
     def begin(self, budget: Budget) -> None:
         self._tests.begun = 0
         self._checked_size = 16
+        self._supported: set[Word] = set()
         self._probe = None
         if budget.max_states == math.inf:
             self._probe = CountingProbe(self)
@@ -160,7 +161,11 @@ class BlackBoxTeacher(FunctionOracle):
         return verdict
 
     def _confirm_support(self, scene: Scene) -> None:
-        self.confirm(word for word in supporting_words(scene) if word in self.known)
+        """Once for each word, even if it was confirmed as a counterexample: checks err too."""
+        words = dict.fromkeys(supporting_words(scene))
+        doubtful = [word for word in words if word in self.known and word not in self._supported]
+        self.confirm(doubtful)
+        self._supported.update(doubtful)
 
     def _too_many_states(self) -> Halt:
         reason = (

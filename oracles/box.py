@@ -63,7 +63,6 @@ class Box(Oracle):
         # Stored answers stand in for the box until the run asks for them. So a resumed run makes
         # the same choices as the first, and its draws are still independent of its hypotheses.
         self.stored: dict[Word, Any] = {}
-        self._confirmed: set[Word] = set()
 
     @abstractmethod
     def identity(self) -> Identity:
@@ -107,7 +106,6 @@ class Box(Oracle):
 
     def begin(self, budget: Budget) -> None:
         self.budget = budget
-        self._confirmed.clear()
         if self._cache_path:
             self._store = Store(self._cache_path, self.alphabet)
             identity = self.identity()
@@ -148,10 +146,8 @@ class Box(Oracle):
             self.remember({word: answers[word] for word in words if word in answers})
 
     def confirm(self, words: Iterable[Word]) -> None:
-        """Ask remembered words again, once in a run. A changed answer never goes unnoticed."""
-        doubtful = [word for word in dict.fromkeys(words) if word not in self._confirmed]
-        again = self._ask_afresh(doubtful, 1)
-        self._confirmed.update(doubtful)
+        """Ask remembered words again. A changed answer never goes unnoticed."""
+        again = self._ask_afresh(list(words), self._votes)
         self.settle({word: answer for word, answer in again.items() if answer != self.recall(word)})
 
     def settle(self, disputed: dict[Word, Hashable]) -> None:

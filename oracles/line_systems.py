@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import re
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from typing import Any, TypedDict, Unpack
 
 from lstar.alphabet import brief
 from lstar.errors import BoxError, InputError
+from lstar.regex.compiling import compile_pattern
 from oracles.lines import Conversation, LineChannel, check_single_line
 from oracles.processes import Children, command_line, program_fingerprint
 
@@ -183,10 +183,3 @@ class TcpSystem(LineSystem):
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)  # wakes a worker that waits for a reply
             connection.close()
-
-
-def compile_pattern(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern, re.DOTALL)
-    except (re.error, RecursionError, OverflowError) as error:
-        raise InputError(f"{brief(pattern)} is not a valid pattern: {error}") from None

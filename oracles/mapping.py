@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +13,8 @@ from typing import Any
 from lstar.alphabet import brief
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
-from oracles.line_systems import Session, compile_pattern
+from lstar.regex.compiling import compile_pattern
+from oracles.line_systems import Session
 from oracles.store import identify
 from oracles.systems import System, checked_system
 
@@ -28,7 +30,9 @@ class Mapped:
     ) -> None:
         self._system = checked_system(system)
         self._inputs = dict(inputs)
-        self._outputs = {name: compile_pattern(text) for name, text in (outputs or {}).items()}
+        self._outputs = {
+            name: compile_pattern(text, re.DOTALL) for name, text in (outputs or {}).items()
+        }
 
     def reset(self) -> None:
         self._system.reset()

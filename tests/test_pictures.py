@@ -1,3 +1,4 @@
+import html
 import re
 import string
 from xml.etree import ElementTree
@@ -69,6 +70,14 @@ def test_formats_need_no_system_graphviz(tmp_path, monkeypatch, capfd, name, sta
 def test_notebooks_get_svg_unless_it_is_too_large():
     assert INT._repr_svg_().startswith("<svg")
     assert chain(lstar.Dfa, 5000)._repr_svg_() is None
+
+
+def test_a_tangle_is_drawn_with_each_arrow_once(tmp_path):
+    tangle = random_machine(lstar.Dfa, 60, 4, 0).minimize()
+    lstar.save(tangle, tmp_path / "m.svg")
+    drawn = re.findall(r'id="arrow-(\d+)-(\d+)"', html.unescape((tmp_path / "m.svg").read_text()))
+    expected = {(str(s), str(t)) for s, row in enumerate(tangle.successors) for t in row}
+    assert sorted(drawn) == sorted(expected)
 
 
 def test_refusals(tmp_path):

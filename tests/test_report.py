@@ -118,7 +118,7 @@ def test_both_colour_schemes_at_phone_width(visit, scheme, is_light):
 
 
 def test_two_hundred_rounds_stay_small(visit, tmp_path):
-    target = random_machine(lstar.Dfa, 290, 2, 5).minimize()
+    target = random_machine(lstar.Dfa, 205, 6, 5).minimize()
     page, report = visit(oracles.ExactTeacher(target), "ttt")
     assert len(report.rounds) >= 200
     assert (tmp_path / "run.html").stat().st_size < 5_000_000

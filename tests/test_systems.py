@@ -192,7 +192,9 @@ def test_the_timeout_is_for_each_step(workers):
     def slow():
         return Simulated(fault=lambda output: time.sleep(0.05) or output)
 
-    assert len(teacher(slow, timeout=0.5, workers=workers).traces([(0,) * 14])[0]) == 14
+    patient = teacher(slow, timeout=0.5, workers=workers)
+    assert len(patient.traces([(0,) * 14])[0]) == 14
+    patient.end()
     hanging = teacher(
         lambda: Simulated(fault=lambda _: time.sleep(3)), timeout=0.1, workers=workers
     )

@@ -55,7 +55,7 @@ def test_async_boxes_work_inside_a_running_loop():
 
 
 def test_workers_really_overlap_and_keep_to_their_number():
-    inside, most = [], []
+    inside, most, others = [], [], set(threading.enumerate())
 
     def box(word):
         inside.append(word)
@@ -66,10 +66,9 @@ def test_workers_really_overlap_and_keep_to_their_number():
 
     run(box, workers=4)
     assert max(most) == 4
-    for thread in threading.enumerate():
-        if thread.name.startswith("lstar"):
-            thread.join(10)
-            assert not thread.is_alive()
+    for thread in set(threading.enumerate()) - others:
+        thread.join(10)
+        assert not thread.is_alive()
 
 
 @pytest.mark.parametrize(

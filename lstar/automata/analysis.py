@@ -23,19 +23,28 @@ def access_words(automaton: Automaton) -> dict[int, Word]:
     return words
 
 
+def depths(automaton: Automaton) -> dict[int, int]:
+    """The distance of each reachable state from the start, nearest first."""
+    return _distances(automaton.successors, [0])
+
+
 def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
     """The length of a shortest way to a goal, for each state that has one, nearest first."""
     sources: list[list[int]] = [[] for _ in range(automaton.size)]
     for state, row in enumerate(automaton.successors):
         for target in dict.fromkeys(row):
             sources[target].append(state)
-    distances = dict.fromkeys(goals, 0)
+    return _distances(sources, goals)
+
+
+def _distances(neighbours: list[list[int]], starts: list[int]) -> dict[int, int]:
+    distances = dict.fromkeys(starts, 0)
     queue = list(distances)
     for state in queue:
-        for source in sources[state]:
-            if source not in distances:
-                distances[source] = distances[state] + 1
-                queue.append(source)
+        for neighbour in neighbours[state]:
+            if neighbour not in distances:
+                distances[neighbour] = distances[state] + 1
+                queue.append(neighbour)
     return distances
 
 

@@ -71,10 +71,10 @@ def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> R
         _prepare_folder(options.each_round)
     with closing(run), _progress(teacher) as show:
         for current in run:
-            show(current)
-            if any(map(_is_page, options.output)):
-                history.append(current)
             try:
+                show(current)
+                if any(map(_is_page, options.output)):
+                    history.append(current)
                 if options.each_round:
                     _write_round(current, options)
             except (LstarError, KeyboardInterrupt) as error:

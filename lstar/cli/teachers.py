@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from lstar.cli.models import load_model
 from lstar.cli.systems import system_teacher
 from lstar.cli.words import parse_alphabet, parse_tokens, parse_word, read_words
 from lstar.errors import InputError
+from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
 from oracles.samplers import Mixture, Mutations, RandomWords
 from oracles.workers import is_async
@@ -121,7 +121,7 @@ def _function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
         )
     function: Callable[[Any], Any]
     if box == "regex":
-        function = _compiled(options.regex).fullmatch
+        function = compile_pattern(options.regex).fullmatch
         join = None if options.symbols is None else join or ""
     else:
         function = find_callable(getattr(options, box))
@@ -132,13 +132,6 @@ def _function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
     if join is None:
         return function
     return (_AsyncJoined if is_async(function) else _Joined)(function, join, options.batch)
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except (re.error, RecursionError, OverflowError) as error:
-        raise InputError(f"--regex is not a valid pattern: {error}") from None
 
 
 @dataclass(frozen=True)

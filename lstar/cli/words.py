@@ -125,9 +125,11 @@ def _spell_token(token: Hashable) -> str:
 
 
 def read_words(path: Path, alphabet: Alphabet) -> list[Symbols]:
-    """One word a line, taken as it stands. Empty lines are skipped."""
-    return [
-        parse_word(line, alphabet, f"{path}, line {number}: the example")
-        for number, line in enumerate(read_text(path).split("\n"), 1)
-        if line and (line.strip() or set(line) <= set(alphabet))
+    """One word a line, taken as it stands. Blank lines are skipped."""
+    lines = enumerate(read_text(path).split("\n"), 1)
+    words = [
+        parse_word(x, alphabet, f"{path}, line {n}: the example") for n, x in lines if x.strip()
     ]
+    if not words:
+        raise InputError(f"{path} holds no words")
+    return words

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
+from lstar.automata.analysis import depths
 from lstar.errors import FormatError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
 
@@ -117,11 +118,6 @@ def _fill(parent: Element, **children: object) -> None:
 
 def _places(automaton: Automaton) -> list[tuple[int, int]]:
     """A column for each distance from the start."""
-    depth, queue = {0: 0}, [0]
-    for state in queue:
-        for target in automaton.successors[state]:
-            if target not in depth:
-                depth[target] = depth[state] + 1
-                queue.append(target)
+    depth = depths(automaton)
     rows: dict[int, Iterator[int]] = defaultdict(count)
     return [(column := depth.get(state, 0), next(rows[column])) for state in range(automaton.size)]

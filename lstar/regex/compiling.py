@@ -10,6 +10,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -58,12 +59,24 @@ def default_alphabet(*patterns: str) -> str:
     return PRINTABLE_ASCII + "".join(sorted(named - set(PRINTABLE_ASCII)))
 
 
+def compile_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """`re.compile`, with our errors."""
+    with _pattern_errors(pattern):
+        return re.compile(pattern, flags)
+
+
 def _parse(pattern: str) -> Any:
+    with _pattern_errors(pattern):
+        return _parser.parse(pattern)
+
+
+@contextmanager
+def _pattern_errors(pattern: str) -> Iterator[None]:
     if not isinstance(pattern, str):
         raise InputError(f"a pattern must be a str, not {brief(pattern)}")
     try:
         with warnings.catch_warnings(action="ignore"):  # about syntax that may change one day
-            return _parser.parse(pattern)
+            yield
     except (re.error, OverflowError, ValueError) as error:
         raise InputError(f"{brief(pattern)} is not a valid pattern: {error}") from None
     except RecursionError:

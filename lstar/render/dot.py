@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.automata.analysis import access_words
+from lstar.automata.analysis import depths
 from lstar.render.labels import SetLabels, output_label
 from lstar.render.view import View
 from lstar.values import to_plain
@@ -20,6 +20,7 @@ from lstar.values import to_plain
 _FONT = "Helvetica"
 _LINE_WIDTH = 32  # characters; longer labels wrap
 _MOST_LINES = 40
+_TANGLE = 30  # arrows that lead back
 _DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
 
 
@@ -51,13 +52,28 @@ def to_dot(view: View, header: object = None) -> str:
     if 0 in view.states:
         graph.edge("__start0", "0")
     labels = SetLabels(automaton.alphabet)
+    turned = set() if header else _turned_arrows(view)
     for (state, target), symbols in view.arrows.items():
         look = {"style": "dashed", "fontcolor": "#6c757d"} if target in dead else {}
         label = label_text(_edge_lines(automaton, state, symbols, labels))
         look |= exact(label, partial(_edge_data, automaton, state, symbols))
-        graph.edge(str(state), str(target), **look)
+        if not header:
+            look["id"] = f"arrow-{state}-{target}"
+        if (state, target) in turned:
+            graph.edge(str(target), str(state), dir="back", **look)
+        else:
+            graph.edge(str(state), str(target), **look)
     source: str = graph.source
     return source
+
+
+def _turned_arrows(view: View) -> set[tuple[int, int]]:
+    """In a tangle, the arrows that lead back. Left to find them itself, Graphviz takes minutes."""
+    if len(view.arrows) <= _TANGLE:
+        return set()
+    order = {state: place for place, state in enumerate(depths(view.automaton))}
+    back = {(s, t) for s, t in view.arrows if order.get(t, t) < order.get(s, s)}
+    return back if len(back) > _TANGLE else set()
 
 
 def _packed(value: object) -> str:
@@ -77,7 +93,9 @@ def label_text(lines: list[str]) -> Any:
     """Lines as a DOT label that Graphviz shows literally: no HTML, entities or escapes."""
     import graphviz
 
-    wrapped = [part for line in lines for part in textwrap.wrap(line, _LINE_WIDTH)]
+    # Bullets show where one transition ends and the next begins, once lines wrap.
+    bullet = "• " if len(lines) > 1 and max(map(len, lines)) > _LINE_WIDTH else ""
+    wrapped = [part for line in lines for part in textwrap.wrap(bullet + line, _LINE_WIDTH)]
     if len(wrapped) > _MOST_LINES:
         wrapped[_MOST_LINES - 1 :] = [f"… {len(wrapped) - _MOST_LINES + 1} more lines"]
     literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in wrapped)
@@ -85,12 +103,8 @@ def label_text(lines: list[str]) -> Any:
 
 
 def _direction(view: View) -> str:
-    if view.only is not None:
-        return "LR"
-    if view.automaton.size > 1000:
-        return "TB"
-    depth = max(map(len, access_words(view.automaton).values()))
-    return "LR" if depth <= _DEEPEST_SIDEWAYS else "TB"
+    is_deep = view.only is None and max(depths(view.automaton).values()) > _DEEPEST_SIDEWAYS
+    return "TB" if is_deep else "LR"
 
 
 def _node_attributes(view: View, state: int) -> dict[str, str]:

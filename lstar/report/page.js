@@ -91,7 +91,7 @@ function showPicture(hypothesis) {
   box.classList.toggle("zoomed", scale < 0.5 !== box.classList.contains("switched"));
   svg.style.setProperty("--width", width);
   for (const title of svg.querySelectorAll("title")) {
-    title.parentNode.dataset.name = title.textContent;
+    title.parentNode.dataset.name = title.parentNode.matches(".edge") ? title.parentNode.id : title.textContent;
     title.remove();
   }
   const fresh = new Set(hypothesis.new.map(String));
@@ -107,7 +107,7 @@ function showPicture(hypothesis) {
 
 function trace(hypothesis, word, className) {
   const states = word ? hypothesis.follow(word).states : [];
-  const names = new Set(states.flatMap((state, i) => [`${state}`, `${states[i - 1]}->${state}`]));
+  const names = new Set(states.flatMap((state, i) => [`${state}`, `arrow-${states[i - 1]}-${state}`]));
   for (const part of $("picture").querySelectorAll(".node, .edge")) {
     part.classList.remove("traced", "refuted", "typed");
     if (names.has(part.dataset.name)) part.classList.add("traced", className);

@@ -8,7 +8,7 @@ from random import Random
 
 from lstar.alphabet import Word
 from lstar.automata import Automaton
-from lstar.automata.analysis import access_words
+from lstar.automata.analysis import depths
 from lstar.observations import ObservationTree
 from oracles.conformance.coverage import Coverage
 from oracles.conformance.probes import Probes
@@ -32,7 +32,7 @@ class Tours:
         self._rng = rng
         self._coverage = Coverage(tree, hypothesis)
         self._probes = Probes(hypothesis, self._coverage, counterexamples, rng)
-        self._depths = {state: len(word) for state, word in access_words(hypothesis).items()}
+        self._depths = depths(hypothesis)
         self._ways: list[dict[int, list[int]]] = [defaultdict(list) for _ in self._successors]
         for state, row in enumerate(self._successors):
             for symbol, target in enumerate(row):
