@@ -12,8 +12,8 @@ from exact_teacher import random_dfa
 
 import lstar
 import oracles
+from lstar.pac.sources import seeded
 from oracles.samplers import RandomWords
-from oracles.testing import seeded
 
 ALPHABET = "0123456789+_ x-"
 

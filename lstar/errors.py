@@ -26,6 +26,18 @@ class TooLargeError(LstarError):
     """The job is past a stated limit of size."""
 
 
+class MissingExtraError(LstarError, ImportError):
+    """An optional library is not installed."""
+
+
+class NoFitError(LstarError, ValueError):
+    """No member of a concept class fits the examples; `example` is the index of a misfit."""
+
+    def __init__(self, message: str, example: int | None = None) -> None:
+        super().__init__(message)
+        self.example = example
+
+
 class TeacherError(LstarError):
     """A teacher broke its contract, for example with a false counterexample."""
 

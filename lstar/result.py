@@ -88,8 +88,8 @@ class PacGuarantee(Guarantee):
 
     def __str__(self) -> str:
         text = (
-            f"with {_percent(1 - self.delta)} confidence, the model is wrong on at most "
-            f"{_percent(self.epsilon)} (ε = {self.epsilon:g}, δ = {self.delta:g}) of this "
+            f"with {percent(1 - self.delta)} confidence, the model is wrong on at most "
+            f"{percent(self.epsilon)} (ε = {self.epsilon:g}, δ = {self.delta:g}) of this "
             f"distribution: {self.distribution}. It agreed on all {self.draws:,} draws of the "
             "last test"
         )
@@ -103,7 +103,7 @@ class PacGuarantee(Guarantee):
         return f"{text}. This is not a proof: rarer words may differ."
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{100 * share:.14g}%"
 
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from lstar.alphabet import Symbols, Word
 from lstar.automata import Automaton, Dfa
 from lstar.budget import Budget, Halt
+from lstar.pac.sources import seeded
 from lstar.result import Guarantee, Stop, counted
 from oracles import search
 from oracles.box import BoxOptions
@@ -18,7 +19,8 @@ from oracles.functions import FunctionOracle
 from oracles.growth import CountingProbe
 from oracles.samplers import SamplerFunction, as_sampler, word_list
 from oracles.search import Scene, Strategy
-from oracles.testing import PacTests, batches, check_effort, passes, seeded
+from oracles.search.scene import NEARBY
+from oracles.testing import PacTests, batches, check_effort, passes
 
 MOST_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""
@@ -147,7 +149,7 @@ class BlackBoxTeacher(FunctionOracle):
             words = (self.alphabet.encode(sampler(self._sampler_rng), "the sample") for _ in draws)
             verdict = self._tests.judge(self, model, words, str(sampler))
         else:
-            verdict = self._tests.judge(self, model, (_nearby(scene) for _ in draws), _NEARBY)
+            verdict = self._tests.judge(self, model, (scene.nearby_word() for _ in draws), NEARBY)
         if not isinstance(verdict, Guarantee):
             return verdict
         if (word := self.stored_against(model)) is not None:
@@ -179,14 +181,3 @@ class BlackBoxTeacher(FunctionOracle):
             f"It was still showing new ones on {', '.join(map(self.alphabet.quote, latest))}. "
         )
         return Halt(Stop.GROWING, reason + _GO_ON)
-
-
-_NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
-
-
-def _nearby(scene: Scene) -> Word:
-    chance = scene.rng.random()
-    if chance < 0.1 or not scene.live:
-        return tuple(scene.rng.choices(range(scene.width), k=int(scene.rng.expovariate(1 / 6))))
-    word = scene.accepted_word()
-    return word if chance < 0.55 else scene.edited(word)

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
-from itertools import islice, repeat
-from typing import Any, TypeAlias, Unpack
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
+from typing import Any, Unpack
 
-from numpy.random import Generator
-
-from lstar.alphabet import Symbols, Word, brief
+from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa
 from lstar.budget import Budget, Halt
 from lstar.errors import InputError, TeacherError
+from lstar.pac.sources import Source, draws_from, seeded
 from lstar.result import Guarantee, Stop
 from oracles.box import BoxOptions
 from oracles.functions import FunctionOracle
 from oracles.samplers import RandomWords, SamplerFunction, as_sampler
-from oracles.testing import MOST_DRAWN_AT_ONCE, PacTests, seeded
-
-Labelled: TypeAlias = tuple[Symbols, Any]
-Source: TypeAlias = Iterable[Labelled] | Callable[[Generator], Labelled]
+from oracles.testing import MOST_DRAWN_AT_ONCE, PacTests
 
 
 class PacTeacher(FunctionOracle):
@@ -49,11 +45,13 @@ class PacTeacher(FunctionOracle):
         if sampler is not None and source is not None:
             raise InputError("give a sampler or a source of labelled words, not both")
         self._tests = PacTests(epsilon, delta, schedule)
+        self.draws_used = 0
+        """How many draws from EX all tests together have looked at."""
         self._rng = seeded(seed)
         self._sampler = as_sampler(RandomWords(self.alphabet) if sampler is None else sampler)
         for word in self._sampler.fixed_words():
             self.alphabet.encode(word, "the sample")
-        self._source = None if source is None else _pairs(source, self._rng)
+        self._source = None if source is None else draws_from(source, self._rng)
         # Draws that no test has looked at are still fresh, so they wait here for the next one.
         self._fresh: deque[tuple[Word, Any]] = deque()
 
@@ -97,6 +95,7 @@ class PacTeacher(FunctionOracle):
                     f"the labelled words ran out after {taken:,} of the {needed:,} fresh ones "
                     "that the last test needed",
                 )
+            self.draws_used += 1
             yield self._fresh.popleft()
 
     def _draw_ahead(self, wanted: int) -> None:
@@ -105,16 +104,5 @@ class PacTeacher(FunctionOracle):
             words = self._sampler.draw(self._rng, count)
             self._fresh.extend((self.alphabet.encode(word, "the sample"), None) for word in words)
             return
-        for pair in islice(self._source, count):
-            if isinstance(pair, str) or not (isinstance(pair, Collection) and len(pair) == 2):
-                raise InputError(f"the source must give (word, label) pairs, not {brief(pair)}")
-            word, label = pair
+        for word, label in islice(self._source, count):
             self._fresh.append((self.alphabet.encode(word, "the sample"), label))
-
-
-def _pairs(source: Source, rng: Generator) -> Iterator[Any]:
-    if callable(source):
-        return map(source, repeat(rng))
-    if not isinstance(source, Iterable):
-        raise InputError(f"the source must be an iterable or a function, not {brief(source)}")
-    return iter(source.items() if isinstance(source, Mapping) else source)

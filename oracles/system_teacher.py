@@ -13,13 +13,14 @@ from lstar.automata import Automaton, Mealy
 from lstar.automata.analysis import access_words
 from lstar.budget import Budget, Halt
 from lstar.errors import InputError
+from lstar.pac.sources import seeded
 from lstar.result import CompleteGuarantee, Guarantee, Stop
 from oracles.box import BoxOptions
 from oracles.conformance.earlier import disagreements
 from oracles.conformance.suites import complete_suite
 from oracles.conformance.tours import Tours
 from oracles.systems import System, SystemOracle
-from oracles.testing import PacTests, check_effort, passes, seeded
+from oracles.testing import PacTests, check_effort, passes
 
 MOST_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""

@@ -7,9 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from numbers import Real
 
-import numpy as np
-from numpy.random import Generator
-
 from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa
 from lstar.errors import InputError
@@ -18,13 +15,6 @@ from lstar.result import PacGuarantee
 from oracles.box import Box
 
 MOST_DRAWN_AT_ONCE = 4096
-
-
-def seeded(seed: int | None) -> Generator:
-    try:
-        return np.random.default_rng(seed)
-    except (TypeError, ValueError):
-        raise InputError(f"the seed must be a whole number from 0, not {brief(seed)}") from None
 
 
 def check_effort(effort: float) -> float:

@@ -116,8 +116,8 @@ class Automaton:
 
     def path(self, word: Iterable[int], state: int = 0) -> list[int]:
         """The states before and after each symbol of an encoded word."""
-        successors = self.successors
-        return [state, *[state := successors[state][symbol] for symbol in word]]
+        target = self.transitions.item  # a hypothesis may be walked once: no lists are built
+        return [state, *[state := target(state, symbol) for symbol in word]]
 
     def predict(self, word: Word, state: int = 0) -> Hashable:
         """The output for an encoded word."""

@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from lstar.cli import pac
 from lstar.cli.learn import learn
 from lstar.cli.questions import convert, diff, run, sample, show
 from lstar.cli.status import Status, complain, status_of
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 for _command in (learn, show, run, diff, sample, convert):
     app.command()(_command)
+app.add_typer(pac.app, name="pac")
 
 
 @app.callback(invoke_without_command=True)

@@ -160,7 +160,7 @@ def diff(options: SimpleNamespace) -> Status:
         print_fields(fields)
     for path in options.output or ():
         write_atomically(path, draw(path.suffix[1:].lower(), difference_view(first, second)))
-    return Status.DIFFERENT if found else Status.DONE
+    return Status.NO if found else Status.DONE
 
 
 def sample(options: SimpleNamespace) -> Status:

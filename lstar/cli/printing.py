@@ -26,3 +26,10 @@ def print_fields(fields: dict[str, str], unwrapped: Collection[str] = ()) -> Non
     for heading, text in fields.items():
         line = f"{heading + ':':{_INDENT}}{text}"
         print(wrapper.fill(line) if sys.stdout.isatty() and heading not in unwrapped else line)
+
+
+def print_table(rows: list[list[str]]) -> None:
+    """The first column flush left, and the numbers flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *others in rows:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))

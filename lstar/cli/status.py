@@ -3,12 +3,12 @@
 import sys
 from enum import IntEnum
 
-from lstar.errors import BoxError, LstarError, TeacherError
+from lstar.errors import BoxError, LstarError, NoFitError, TeacherError
 
 
 class Status(IntEnum):
     DONE = 0
-    DIFFERENT = 1
+    NO = 1  # the answer: the models differ, no member fits, the points are not shattered
     BAD_INPUT = 2
     LIMIT = 3
     NOTHING_ACCEPTED = 4
@@ -17,6 +17,8 @@ class Status(IntEnum):
 
 
 def status_of(error: LstarError) -> Status:
+    if isinstance(error, NoFitError):
+        return Status.NO
     return Status.BOX_FAILED if isinstance(error, BoxError | TeacherError) else Status.BAD_INPUT
 
 

@@ -16,6 +16,7 @@ from lstar.cli.models import load_model
 from lstar.cli.systems import system_teacher
 from lstar.cli.words import parse_alphabet, parse_tokens, parse_word, read_words
 from lstar.errors import InputError
+from lstar.extras import optional
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
 from oracles.samplers import Mixture, Mutations, RandomWords
@@ -52,7 +53,7 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     alphabet = _alphabet(options) or Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
-    function = _function(box, options)
+    function = word_function(box, options)
     settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
     if options.dask:
         settings["workers"] = stack.enter_context(_dask_client(options.dask))
@@ -106,7 +107,7 @@ def _examples(
     return typed + [word for path in files or () for word in read_words(path, alphabet)]
 
 
-def _function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
+def word_function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
     join = options.join
     if box == "process":
         return oracles.LineProcess(options.process, **_given(options, "join"))
@@ -150,11 +151,8 @@ class _AsyncJoined(_Joined):
 
 
 def _dask_client(address: str) -> Any:
+    client = optional("distributed", "dask").Client
     try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--dask needs an extra: pip install '.[dask]' in lstar's folder") from None
-    try:
-        return Client(address, timeout=10, set_as_default=False)
+        return client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None

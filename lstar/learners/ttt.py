@@ -11,6 +11,7 @@ batches; and a node branches on all that a query shows of its suffix, which serv
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
@@ -60,7 +61,7 @@ class Ttt:
         self._lag = oracle.kind.lag
         self._table: Integers = np.zeros((1, self._width), np.int32)
         self._moved: set[Transition] = set()  # since `_table` was last brought up to date
-        self._codes: list[int] = []
+        self._codes = array("i")
         self._open: list[Transition] = []
         self._blocks: list[Node] = []
         self._root = Node(None)
@@ -90,7 +91,7 @@ class Ttt:
             self._own_outputs = [
                 (*own, new) for own, new in zip(self._own_outputs, outputs, strict=True)
             ]
-            self._codes = []
+            self._codes = array("i")
 
     def _build(self) -> Automaton:
         size = len(self._access)
@@ -99,7 +100,7 @@ class Ttt:
             self._table[state, symbol] = self._targets[state][symbol].state
         self._moved.clear()
         for own in self._own_outputs[len(self._codes) // len(self._own_suffixes) :]:
-            self._codes += map(self._codebook.__getitem__, own)
+            self._codes.extend(map(self._codebook.__getitem__, own))
         return self._oracle.kind.from_codes(
             self._oracle.alphabet, self._table[:size], np.array(self._codes), self._codebook.outputs
         )

@@ -17,9 +17,13 @@ Schedule: TypeAlias = Callable[[int, float, float], int]
 
 
 def check_accuracy(epsilon: float, delta: float) -> None:
-    for name, value in (("epsilon", epsilon), ("delta", delta)):
-        if not (isinstance(value, Real) and 0 < value < 1):
-            raise InputError(f"{name} must be strictly between 0 and 1, not {value!r}")
+    check_share("epsilon", epsilon)
+    check_share("delta", delta)
+
+
+def check_share(name: str, value: float) -> None:
+    if not (isinstance(value, Real) and 0 < value < 1):
+        raise InputError(f"{name} must be strictly between 0 and 1, not {value!r}")
 
 
 def angluin_samples(i: int, epsilon: float, delta: float) -> int:

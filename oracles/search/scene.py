@@ -21,6 +21,7 @@ U = TypeVar("U")
 Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
 """For each live state: classes of symbols, each with the live state at its other end."""
 
+NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
 _MOST_STRAYS = 8
 
 
@@ -182,6 +183,14 @@ class Scene:
         """A random accepted word, through a live state that is chosen uniformly."""
         state = self.pick(self.live)
         return self.route_to(state) + self.ending_from(state)
+
+    def nearby_word(self) -> Word:
+        """A draw from the distribution that `NEARBY` describes."""
+        chance = self.rng.random()
+        if chance < 0.1 or not self.live:
+            return tuple(self.rng.choices(range(self.width), k=int(self.rng.expovariate(1 / 6))))
+        word = self.accepted_word()
+        return word if chance < 0.55 else self.edited(word)
 
     def edited(self, word: Word) -> Word:
         """The word after one random edit."""

@@ -1,0 +1,209 @@
+"""What `lstar pac …` does."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from functools import partial
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+import typer
+
+from lstar import pac
+from lstar.alphabet import brief
+from lstar.automata import Dfa
+from lstar.cli.models import load_model
+from lstar.cli.pac_bounds import applicable_bounds
+from lstar.cli.printing import print_fields, print_json, print_table
+from lstar.cli.status import Status
+from lstar.cli.teachers import word_function
+from lstar.cli.words import parse_tokens, parse_word
+from lstar.errors import FormatError, InputError, NoFitError
+from lstar.formats.tables import numbers, read_labelled
+from lstar.pac.catalogue import entry_named, learner_named
+from lstar.pac.plots import check_plot
+from lstar.pac.schedules import check_accuracy, check_share
+from lstar.pac.sizes import whole
+from lstar.pac.sources import Labelled, seeded
+from lstar.regex import from_regex
+from lstar.result import percent
+from lstar.values import to_plain
+from oracles.experiments import lstar_experiment
+from oracles.pac import PacTeacher
+from oracles.samplers import RandomWords
+from oracles.search.scene import NEARBY, Scene
+
+
+def samples(options: SimpleNamespace) -> None:
+    check_accuracy(options.epsilon, options.delta)
+    bounds, delta, examples = applicable_bounds(options), options.delta, options.examples
+    if examples is None:
+        question = {"epsilon": options.epsilon, "delta": delta}
+        heading = f"examples for ε = {options.epsilon:g}, δ = {delta:g}"
+        values: dict[str, Any] = {name: f(options.epsilon, delta) for name, f in bounds.items()}
+    else:
+        question = {"examples": examples, "delta": delta}
+        heading = f"ε for {examples:,} examples, δ = {delta:g}"
+        values = {name: pac.epsilon_for(examples, f, delta) for name, f in bounds.items()}
+    if options.as_json:
+        print_json(question | {"bounds": values})
+    else:
+        print_table([["bound", heading], *([name, _number(v)] for name, v in values.items())])
+
+
+def _number(value: float | None) -> str:
+    return "none" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+
+
+def _dfa(path: Any, options: SimpleNamespace) -> Dfa:
+    if not isinstance(model := load_model(path, options), Dfa):
+        raise InputError(f"{path} holds a {model.name}, and this needs a DFA")
+    return model
+
+
+def error(options: SimpleNamespace) -> None:
+    check_share("delta", options.delta)
+    names = ("sample", "parser", "predicate", "regex", "command")
+    if len(given := [name for name in names if getattr(options, name) is not None]) != 1:
+        raise InputError(f"give exactly one of --{', --'.join(names)}")
+    model = _dfa(options.model, options)
+    if options.sample:
+        pairs, distribution = _labelled_words(model, options), f"that of {options.sample}"
+    else:
+        pairs, distribution = _ask_box(model, given[0], options), NEARBY
+    bound = pac.error_bound(model, pairs, options.delta)
+    if options.as_json:
+        print_json(asdict(bound) | {"distribution": distribution})
+    else:
+        print_fields({"Model": str(bound), "Drawn": f"{distribution}."})
+
+
+def _labelled_words(model: Dfa, options: SimpleNamespace) -> list[Labelled]:
+    table = read_labelled(options.sample, options.label)
+    if len(table.rows[0].cells) != 1:
+        raise FormatError(f"{table.path} must have two columns: the word and its label")
+    words = (
+        parse_word(c[0], model.alphabet, f"{table.path}, line {n}: the word") for n, c in table.rows
+    )
+    return list(zip(words, table.labels, strict=True))
+
+
+def _ask_box(model: Dfa, box: str, options: SimpleNamespace) -> list[Labelled]:
+    # Not the stream that `lstar learn` drew from with this seed: the draws must be fresh.
+    scene = Scene(model.minimize(), Random(f"error bound {seeded(options.seed).random()}"))
+    words = [scene.nearby_word() for _ in range(whole("draws", options.draws, most=10_000_000))]
+    defaults = dict.fromkeys(["answer", "reject_status", "newline", "file_suffix", "batch"])
+    defaults["symbols"] = None if model.alphabet.is_text else model.alphabet
+    with redirect_stdout(sys.stderr):
+        function = word_function(box, SimpleNamespace(**defaults, **vars(options)))
+        oracle = PacTeacher(function, model.alphabet)
+        try:
+            return list(zip(map(model.alphabet.decode, words), oracle.ask(words), strict=True))
+        finally:
+            oracle.end()
+
+
+def learn(options: SimpleNamespace) -> None:
+    check_share("delta", options.delta)
+    learner = learner_named(options.concept, options.k)
+    table = read_labelled(options.file, options.label)
+    columns = list(range(len(table.rows[0].cells)))
+    if options.features:
+        folded = [name.casefold() for name in table.names]
+        wanted = parse_tokens(options.features)
+        if missing := [name for name in wanted if name.casefold() not in folded]:
+            raise FormatError(f"{table.path} has no feature {brief(missing[0])}")
+        columns = [folded.index(name.casefold()) for name in wanted]
+    try:
+        names = [table.names[column] for column in columns] if table.names else None
+        learner.fit(numbers(table, columns), table.labels, names)
+    except NoFitError as failure:
+        at = "" if failure.example is None else f"; see line {table.rows[failure.example].line}"
+        raise NoFitError(f"{failure} of {table.path}{at}", failure.example) from None
+    count, epsilon = len(table.rows), None
+    try:
+        epsilon = pac.epsilon_for(count, partial(learner.samples, len(columns)), options.delta)
+        claim = "none; there are too few examples."
+        if epsilon < 1:
+            claim = (
+                f"if the examples are independent draws, labelled by a member of the class, then "
+                f"with {percent(1 - options.delta)} confidence the error is at most {epsilon:.4g}."
+            )
+    except InputError as why:
+        claim = f"none; {why}."
+    if options.as_json:
+        report = {"hypothesis": str(learner), "examples": count}
+        print_json(report | {"epsilon": epsilon, "delta": options.delta})
+    else:
+        print_fields(
+            {"Learned": str(learner), "Agrees": f"with all {count:,} examples.", "Guarantee": claim}
+        )
+
+
+def shatter(options: SimpleNamespace) -> None:
+    learner = learner_named(options.concept, options.k)
+    try:
+        points = [[float(value) for value in text.split(",")] for text in options.points.split()]
+    except ValueError:
+        raise InputError(f"points look like '0,0 1,0 0,1', not {brief(options.points)}") from None
+    found = pac.shatters(learner, points)
+    if options.output:
+        pac.plot_labellings(learner, points, options.output)
+    texts = {_signs(labelling): str(fitted) for labelling, fitted in found.hypotheses.items()}
+    failing = found.failing and _signs(found.failing)
+    if options.as_json:
+        print_json({"shattered": bool(found), "failing": failing, "hypotheses": texts})
+    elif found:
+        print("\n".join(["Shattered.", *(f"{signs}  {text}" for signs, text in texts.items())]))
+    else:
+        print(f"Not shattered: no member gives the labelling {failing}")
+    raise typer.Exit(Status.DONE if found else Status.NO)
+
+
+def _signs(labelling: tuple[bool, ...]) -> str:
+    return "".join("-+"[label] for label in labelling)
+
+
+def dimension(options: SimpleNamespace) -> None:
+    automata = [_dfa(path, options) for path in options.models]
+    found = pac.automata_dimension(automata, options.length, options.max_seconds)
+    if options.as_json:
+        print_json({"lower": found.lower, "upper": found.upper, "words": to_plain(found.points)})
+    else:
+        value = f"{found.lower}" if found.exact else f"from {found.lower} to {found.upper}"
+        words = ", ".join(map(brief, found.points)) or "only the empty set"
+        print_fields({"Dimension": f"{value}, up to length {options.length}.", "Shattered": words})
+
+
+def experiment(options: SimpleNamespace) -> None:
+    if options.output:
+        check_plot(options.output)
+    settings = options.epsilon, options.delta, options.runs, options.seed
+    skewed = options.distribution == "skewed"
+    if options.concept == "lstar":
+        target = from_regex(options.regex or "[ab]*abba[ab]*", "ab")
+        sampler = RandomWords("ab", weights={"b": 3} if skewed else None)
+        outcome = lstar_experiment(target, sampler, *settings)
+    elif options.regex:
+        raise InputError("--regex goes with the class lstar")
+    else:
+        entry = entry_named(options.concept)
+        draw = partial(entry.draw, skewed=skewed)
+        outcome = pac.experiment(entry.make(), entry.target.contains, draw, *settings)
+    rows = outcome.rows()
+    if options.as_json:
+        print_json({"epsilon": outcome.epsilon, "delta": outcome.delta, "trials": rows})
+    else:
+        head = [
+            "examples",
+            "guaranteed",
+            "median error",
+            f"{1 - outcome.delta:g} quantile",
+            "above ε",
+        ]
+        print_table([head, *([*map(_number, row.values())] for row in rows)])
+    if options.output:
+        pac.plot_experiment(outcome, options.output)

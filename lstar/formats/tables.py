@@ -1,0 +1,134 @@
+"""Labelled examples in CSV files, as spreadsheets and people write them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstar.alphabet import brief
+from lstar.errors import FormatError
+from lstar.formats.files import read_text
+
+_LABELS = dict.fromkeys(["1", "1.0", "+1", "+", "true", "yes", "positive", "accepted"], True)
+_LABELS |= dict.fromkeys(
+    ["0", "0.0", "-1", "-1.0", "-", "false", "no", "negative", "rejected"], False
+)
+_BITS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_LABEL_NAMES = ("label", "class", "target", "accepted")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class LabelledTable(NamedTuple):
+    path: Path
+    names: list[str]
+    """Of the columns other than the label; empty without a header."""
+    rows: list[Row]
+    labels: list[bool]
+
+
+def read_labelled(path: Path, label: str | None = None) -> LabelledTable:
+    """The label is the named column, or one with a usual name, or else the last."""
+    rows = _rows(path)
+    first = [cell.strip() for cell in rows[0].cells]
+    folded = [cell.casefold() for cell in first]
+    wanted = _LABEL_NAMES if label is None else [label.casefold()]
+    column = next((folded.index(name) for name in wanted if name in folded), None)
+    if column is None and label is not None:
+        raise FormatError(f"{path} has no column {brief(label)}; it has {', '.join(first)}")
+    # A row with numbers is data, however bad its label, so that a typo never drops it.
+    has_header = column is not None or (
+        folded[-1] not in _LABELS and not any(map(_is_number, first))
+    )
+    column = len(first) - 1 if column is None else column
+    kept = [i for i in range(len(first)) if i != column and (first[i] or i or not has_header)]
+    rows, labels = rows[has_header:], []
+    if not rows:
+        raise FormatError(f"{path} has no examples")
+    for line, cells in rows:
+        if (text := cells[column].strip().casefold().replace(",", ".")) not in _LABELS:
+            raise FormatError(
+                f"{path}, line {line}: the label {brief(cells[column])} is not 1 or 0, true or "
+                "false, or yes or no; --label names another column"
+            )
+        labels.append(_LABELS[text])
+    names = [first[i] for i in kept] if has_header else []
+    return LabelledTable(path, names, [Row(n, [c[i] for i in kept]) for n, c in rows], labels)
+
+
+def _rows(path: Path) -> list[Row]:
+    """Rows of one width, without blank rows, empty last columns, comments or a title."""
+    text = read_text(path)
+    best: list[Row] = []
+    for separator in "\t;|,":  # the comma last, since numbers may hold it too
+        reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+        try:
+            rows = [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+        except csv.Error as error:
+            if separator == ",":
+                raise FormatError(f"{path}, line {reader.line_num}: {error}") from None
+            continue
+        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
+            best = rows
+            break
+    if not best:
+        raise FormatError(f"{path} has no rows with an example and a label")
+    width = Counter(map(_filled, best)).most_common(1)[0][0]
+    while _filled(best[0]) < width and not any(map(_is_number, best[0].cells)):
+        if best[0].cells[_filled(best[0]) - 1].strip().casefold() in _LABELS:
+            break
+        del best[0]
+    for row in best:
+        if _filled(row) != width:
+            raise FormatError(f"{path}, line {row.line}: {_filled(row)} values instead of {width}")
+    return [Row(line, cells[:width]) for line, cells in best]
+
+
+def _filled(row: Row) -> int:
+    """The number of cells up to the last that holds something."""
+    return next(n for n in range(len(row.cells), 0, -1) if row.cells[n - 1].strip())
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"\s*[+-]?[.,]?\d[\d.,eE+-]*\s*", cell))
+
+
+def numbers(table: LabelledTable, columns: Sequence[int]) -> NDArray[np.float64]:
+    """A decimal comma is read as one, unless the file leaves open whether it groups thousands."""
+    cells = [(line, row[column]) for line, row in table.rows for column in columns]
+    with_comma = [(line, cell) for line, cell in cells if "," in cell]
+    if with_comma and (
+        any("." in cell for _, cell in cells)
+        or all(re.fullmatch(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*", cell) for _, cell in with_comma)
+    ):
+        line, cell = with_comma[0]
+        raise FormatError(
+            f"{table.path}, line {line}: the comma in {brief(cell)} may mark decimals or "
+            "thousands; write numbers with a decimal point, and no grouping"
+        )
+    values = np.fromiter((_number(cell) for _, cell in cells), float, len(cells))
+    if (bad := np.flatnonzero(~np.isfinite(values))).size:
+        line, cell = cells[bad[0]]
+        raise FormatError(
+            f"{table.path}, line {line}: {brief(cell)} is not a number; --features picks columns"
+        )
+    return values.reshape(len(table.rows), len(columns))
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(_BITS.get(cell.strip().lower()) or cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
