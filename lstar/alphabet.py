@@ -26,7 +26,7 @@ PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
-_brief.maxtuple = _brief.maxlist = 30
+_brief.maxtuple = _brief.maxlist = 16
 
 
 def brief(value: object) -> str:

@@ -25,6 +25,7 @@ from oracles.testing import PacTests, check_effort, passes
 MOST_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""
 
+_LONGEST_RUN = 300
 _MEAN_WALK = 6
 _WALKS = f"the way to a uniformly chosen state, then random inputs, {_MEAN_WALK} on average"
 
@@ -85,6 +86,7 @@ class SystemTeacher(SystemOracle):
         if not word and self._initial:
             word = self._run(model, disagreements(model, self._initial))
         word = word or self._run(model, self._tours(model))
+        word = word or self._run(model, self._long_runs())
         verdict = word or self._conclude(model)
         if isinstance(verdict, Guarantee):
             return self.stored_against(model) or verdict
@@ -111,6 +113,12 @@ class SystemTeacher(SystemOracle):
                 if spent >= allowance:
                     break
         self._longest_search = longest_before  # it found nothing
+
+    def _long_runs(self) -> Iterator[Word]:
+        """Each input many times and then all the others: finds a limit on a count."""
+        symbols = range(len(self.alphabet))
+        if length := int(_LONGEST_RUN * min(self._effort, 1)):
+            yield from ((symbol,) * length + tuple(symbols) for symbol in symbols)
 
     def _conclude(self, model: Automaton) -> Word | Guarantee:
         if self._extra_states is not None:

@@ -126,8 +126,9 @@ def test_wp_is_smaller_than_w_and_a_huge_suite_is_refused():
         lstar.learn(teacher(Simulated(), extra_states=40))
 
 
-def test_a_counter_is_found_by_default():
-    target = chain(lstar.Mealy, 12)
+@pytest.mark.parametrize("states", [12, 65])
+def test_a_counter_is_found_by_default(states):
+    target = chain(lstar.Mealy, states)
     assert same(lstar.learn(oracles.SystemTeacher(Simulated(target), "ab")).automaton, target)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lstar.alphabet import Word
 
 if TYPE_CHECKING:
-    from lstar.automata.machines import Automaton
+    from lstar.automata.base import Automaton
 
 
 def access_words(automaton: Automaton) -> dict[int, Word]:

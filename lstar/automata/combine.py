@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lstar.alphabet import Alphabet, Symbols, Word
+from lstar.automata.base import Automaton
 from lstar.automata.building import explore
-from lstar.automata.machines import Automaton, Dfa, Moore
+from lstar.automata.machines import Dfa, Moore
 from lstar.errors import InputError, TooLargeError
 
 MOST_PAIRS = 2_000_000

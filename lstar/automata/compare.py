@@ -15,7 +15,7 @@ from lstar.alphabet import Codebook, Integers, Word, brief
 from lstar.errors import InputError
 
 if TYPE_CHECKING:
-    from lstar.automata.machines import Automaton
+    from lstar.automata.base import Automaton
 
 _WIDE_LEVEL = 200  # pairs; below this, array calls cost more than they save
 

@@ -13,7 +13,8 @@ from lstar.automata.analysis import access_words, distances_to
 from lstar.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
-    from lstar.automata.machines import Automaton, Dfa
+    from lstar.automata.base import Automaton
+    from lstar.automata.machines import Dfa
 
 _MOST_WORK = 50_000_000  # additions of 64-bit pieces
 _MOST_SUITE = 20_000_000  # symbols

@@ -24,6 +24,7 @@ from lstar.cli.words import parse_tokens, parse_word
 from lstar.errors import FormatError, InputError, NoFitError
 from lstar.formats.tables import numbers, read_labelled
 from lstar.pac.catalogue import entry_named, learner_named
+from lstar.pac.confidence import rounded_up
 from lstar.pac.plots import check_plot
 from lstar.pac.schedules import check_accuracy, check_share
 from lstar.pac.sizes import whole
@@ -55,7 +56,9 @@ def samples(options: SimpleNamespace) -> None:
 
 
 def _number(value: float | None) -> str:
-    return "none" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+    if value is None:
+        return "none"
+    return f"{value:,}" if isinstance(value, int) else f"{rounded_up(value):g}"
 
 
 def _dfa(path: Any, options: SimpleNamespace) -> Dfa:
@@ -130,7 +133,8 @@ def learn(options: SimpleNamespace) -> None:
         if epsilon < 1:
             claim = (
                 f"if the examples are independent draws, labelled by a member of the class, then "
-                f"with {percent(1 - options.delta)} confidence the error is at most {epsilon:.4g}."
+                f"with {percent(1 - options.delta)} confidence the error is at most "
+                f"{rounded_up(epsilon):g}."
             )
     except InputError as why:
         claim = f"none; {why}."

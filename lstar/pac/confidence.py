@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from itertools import islice
 
 import numpy as np
@@ -42,13 +43,14 @@ class ErrorBound:
     def __str__(self) -> str:
         return (
             f"wrong on {self.errors:,} of {self.draws:,} draws. With {percent(1 - self.delta)} "
-            f"confidence, its error on their distribution is at most {_percent_up(self.bound)}."
+            "confidence, its error on their distribution is at most "
+            f"{percent(rounded_up(self.bound))}."
         )
 
 
-def _percent_up(share: float) -> str:
-    unit = 10.0 ** (math.floor(math.log10(share)) - 2)
-    return f"{100 * math.ceil(share / unit) * unit:.3g}%"
+def rounded_up(share: float) -> float:
+    """To three digits, for printing: a bound that is rounded down would claim too much."""
+    return float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(repr(share)))
 
 
 def error_bound(

@@ -79,7 +79,7 @@ def experiment(
     def errors(count: int) -> Iterable[float]:
         for _ in range(runs):
             points = draw(rng, count)
-            yield 1 - copy(learner).fit(points, target(points)).score(test, truth)
+            yield float(np.mean(copy(learner).fit(points, target(points)).predict(test) != truth))
 
     counts = np.unique(np.geomspace(1, largest or _WITHOUT_BOUND, _STEPS).round().astype(int))
     trials = [
