@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import shlex
 import shutil
@@ -16,6 +17,8 @@ from typing import IO, Any
 
 from lstar.alphabet import brief
 from lstar.errors import BoxError, InputError
+
+_SCRIPTS = (".awk", ".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".R", ".rb", ".sh")
 
 
 def command_line(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -39,15 +42,15 @@ def command_line(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
 
 
 def program_fingerprint(argv: Sequence[str]) -> tuple[str, str]:
-    """The command, with the size and date of the program and of each file that it names."""
-    stamps = []
+    """The command, with a digest of the program and its scripts. Other files may be its logs."""
+    digests = []
     for name in [shutil.which(argv[0]) or argv[0], *argv[1:]]:
         with suppress(OSError, ValueError):
             path = Path(name)
-            # A file without a script's marks may be a log or counter that the program writes.
-            if path.is_file() and (os.access(path, os.X_OK) or name == argv[1]):
-                stamps.append(f"{path.stat().st_size}:{path.stat().st_mtime_ns}")
-    return shlex.join(argv), " ".join(stamps)
+            if path.is_file() and (os.access(path, os.X_OK) or path.suffix in _SCRIPTS):
+                with path.open("rb") as file:
+                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return shlex.join(argv), " ".join(digests)
 
 
 class Child:
@@ -90,9 +93,18 @@ class Child:
         ending = f"exited with status {status}"
         if status < 0:
             ending = f"was killed by signal {-status} ({signal.strsignal(-status)})"
-        self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 2000))
-        last_line = self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        last_line = self._last_words().rpartition("\n")[2]
         return f"{ending}, saying {brief(last_line)}" if last_line else ending
+
+    def died_of_exception(self) -> bool:
+        """Whether Python ended it with a traceback, other than for a ValueError."""
+        text = self._last_words()
+        is_traceback = "Traceback (most recent call last):" in text
+        return is_traceback and not text.rpartition("\n")[2].startswith("ValueError")
+
+    def _last_words(self) -> str:
+        self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 65536))
+        return self._stderr.read().decode(errors="replace").strip()
 
 
 class Children:

@@ -88,6 +88,8 @@ class Command(Program):
         self._rejects = sorted(default_rejects if rejects is None else rejects)
         if not all(isinstance(status, int) and status > 0 for status in self._rejects):
             raise InputError(f"rejecting statuses must be above 0, not {self._rejects}")
+        # Python exits with 1 when it crashes, so unless told otherwise, look at what it said.
+        self._minds_tracebacks = rejects is None
         self._end = end
         self._suffix = suffix
         self._places = {p for argument in self._argv[1:] for p in _PLACEHOLDER.findall(argument)}
@@ -128,7 +130,10 @@ class Command(Program):
                 stack.callback(timer.cancel)
                 timer.start()
             status = child.process.wait()
-            if status and status not in self._rejects:
+            if status and (
+                status not in self._rejects
+                or (self._minds_tracebacks and child.died_of_exception())
+            ):
                 hint = f"; if that means reject, add --reject-status {status} (rejects=[{status}])"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:

@@ -137,7 +137,7 @@ def _parts(box: Any, depth: int) -> Iterator[tuple[str, str]]:
         yield f"regex {box.pattern!r}", str(box.flags)
     elif isinstance(box, partial):
         wrapped = [box.func, *box.args, *box.keywords.values()]
-    elif isinstance(box, tuple | list):
+    elif isinstance(box, tuple):
         wrapped = list(box)
     elif isinstance(box, dict):
         yield "", repr(box)

@@ -59,6 +59,16 @@ def test_another_boxs_cache_is_refused(cache, first, second):
     assert learn(first, cache, limit=0).stop == "max_queries"
 
 
+def test_a_programs_script_is_part_of_its_identity_but_its_log_is_not(cache, tmp_path):
+    script, log = tmp_path / "box.sh", tmp_path / "log"
+    script.write_text('echo >> "$1"; grep -q 1')
+    for _ in range(2):
+        assert learn(oracles.Command(["sh", script, log]), cache, limit=40).stop == "max_queries"
+    script.write_text('echo >> "$1"; grep -q 11')
+    with pytest.raises(CacheError, match=r"code of .* changed"):
+        learn(oracles.Command(["sh", script, log]), cache)
+
+
 def test_the_spot_check_notices_changed_answers(cache):
     box = Counting(is_int)
     learn(box, cache)

@@ -58,6 +58,14 @@ def test_a_crash_is_not_a_rejection(script, cause):
         learn(oracles.Command(shell(script)))
 
 
+def test_a_python_traceback_is_a_crash_unless_it_is_a_value_error():
+    argv = [sys.executable, "-S", "-c", "1 / int(input())"]
+    assert [oracles.Command(argv)(word) for word in "7x"] == [True, False]
+    with pytest.raises(BoxError, match="ZeroDivisionError"):
+        oracles.Command(argv)("0")
+    assert oracles.Command(argv, rejects=[1])("0") is False
+
+
 def test_other_statuses_can_be_declared_to_reject():
     assert oracles.Command(shell("exit 3"), rejects=[3])("a") is False
 

@@ -27,6 +27,12 @@ Label = Annotated[
 Picture = Annotated[Path | None, option("FILE", "Plot to .svg, .png or .pdf.", "--output", "-o")]
 
 
+@app.callback(invoke_without_command=True)
+def _overview(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
 def _answer(command: str, options: SimpleNamespace) -> None:
     from lstar.cli import pac_answers
 

@@ -84,7 +84,7 @@ def chosen_box(options: SimpleNamespace) -> str:
     for name in _given(options, *_GOES_WITH):
         if boxes[0] not in _GOES_WITH[name]:
             raise InputError(f"{_flag(name)} does not go with {_flag(boxes[0])}")
-    for pair in (("alphabet", "symbols"), ("workers", "dask")):
+    for pair in (("alphabet", "symbols"), ("workers", "dask"), ("process", "dask")):
         if len(_given(options, *pair)) == 2:
             raise InputError(f"give {_flag(pair[0])} or {_flag(pair[1])}, not both")
     if options.join is not None and options.symbols is None:
@@ -115,7 +115,7 @@ def word_function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
         usual = [] if options.answer == "output" else [1]
         return oracles.Command(
             options.command,
-            rejects={*usual, *(options.reject_status or ())},
+            rejects={*usual, *options.reject_status} if options.reject_status else None,
             end="\n" if options.newline else "",
             suffix=options.file_suffix or "",
             **_given(options, "answer", "join"),
