@@ -1,4 +1,7 @@
-"""CPU time with an exact teacher beside AALpy, and the basic operations on a long chain."""
+"""CPU time with an exact teacher beside AALpy, and the basic operations on a long chain.
+
+With the argument ttt or lsharp, it compares that learner instead of L*.
+"""
 
 import resource
 import signal
@@ -6,7 +9,6 @@ import statistics
 import sys
 import tempfile
 import time
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -80,13 +82,12 @@ def beside_aalpy():
         print(f"| {states:,} × {symbols} | {ours:.3f} | {theirs:.2f} | {theirs / ours:.0f} |")
 
 
-def other_learners():
+def other_learners(learner):
     import peers
 
-    print("\n| Learner, target × 10 symbols | lstar, s | AALpy, s | Ratio |\n|---|---|---|---|")
-    for (learner, theirs), states in product(
-        {"ttt": "kv", "lsharp": "lsharp"}.items(), (100, 1000)
-    ):
+    theirs = {"ttt": "kv", "lsharp": "lsharp"}[learner]
+    print("| Learner, target × 10 symbols | lstar, s | AALpy, s | Ratio |\n|---|---|---|---|")
+    for states in (100, 1000):
         for target in (random_dfa(states, 10), random_mealy(states, 10)):
             repeats = 5 if (learner, states) == ("ttt", 100) else 1
             ours = our_time(target, learner, repeats)
@@ -116,7 +117,9 @@ def timed_up_to(seconds, job, repeats):
 
 
 if __name__ == "__main__":
-    largest()  # first, so that the peak is its own
-    chain()
-    beside_aalpy()
-    other_learners()
+    if sys.argv[1:]:
+        other_learners(sys.argv[1])
+    else:
+        largest()  # first, so that the peak is its own
+        chain()
+        beside_aalpy()

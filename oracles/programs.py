@@ -130,10 +130,8 @@ class Command(Program):
                 stack.callback(timer.cancel)
                 timer.start()
             status = child.process.wait()
-            if status and (
-                status not in self._rejects
-                or (self._minds_tracebacks and child.died_of_exception())
-            ):
+            crashed = status and self._minds_tracebacks and child.died_of_exception()
+            if crashed or (status and status not in self._rejects):
                 hint = f"; if that means reject, add --reject-status {status} (rejects=[{status}])"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:

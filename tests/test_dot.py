@@ -1,10 +1,14 @@
 import csv
+import json
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import pytest
 from machines import INT, KINDS, random_machine, words
 
 import lstar
 from lstar.errors import FormatError
+from lstar.formats.json_model import header
 
 AWKWARD = ["007", '"', "\\", "a/b", "a|b", "{a}", "<C-v>", ",", "\n", "²", "", " ", "%41", '\\"', 7]
 
@@ -48,6 +52,7 @@ def test_an_edited_label_is_not_ignored(tmp_path, load):
         load((tmp_path / "int.dot").read_text("utf-8").replace("[+-]", "[+]"))
 
 
+HEADER = quote(json.dumps(header(INT)))
 TABLE = "<<table><tr><td>{}</td><td>/</td><td>{}</td></tr></table>>"
 
 
@@ -121,6 +126,7 @@ def test_ambiguity_names_the_option_that_settles_it(load):
         ("digraph { a -> b }", "a -> b has no label"),
         ('digraph { a -> a [label="x/1"]; a -> b [label="x/2"] }', "two transitions for 'x'"),
         ('digraph { lstar="%7B"; a -> a [label=x] }', "damaged"),
+        (f'digraph {{ lstar="{HEADER}"; a -> a [lstar="[1,2,3]"] }}', "damaged"),
     ],
 )
 def test_bad_files_name_the_file_and_cause(load, capfd, text, cause):
@@ -137,8 +143,9 @@ def test_published_files(shared, folder):
             for r in csv.DictReader(index, delimiter="\t")
             if not r["file"].endswith((".fsm", ".jff"))
         ]
-    for row in rows:
-        machine = lstar.load(shared / folder / row["file"])
+    with ThreadPoolExecutor(2) as pool:  # each load waits for a process
+        loaded = list(pool.map(lstar.load, [shared / folder / row["file"] for row in rows]))
+    for row, machine in zip(rows, loaded, strict=True):
         assert machine.size == int(row["states"]) + (row["complete"] == "no"), row["file"]
         assert len(machine.alphabet) == int(row["inputs"]), row["file"]
         assert type(machine).__name__.lower() == row.get("kind", "mealy")

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.errors import FormatError
+from lstar.errors import FormatError, LstarError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
 from lstar.formats.dot_labels import as_transitions, label_lines, split_inputs, state_output
 from lstar.formats.json_model import read_header
@@ -29,7 +29,9 @@ def from_dot(
     if "lstar" in graph.attributes:
         try:
             return _own_diagram(graph).build()
-        except (TypeError, KeyError, IndexError, RecursionError, json.JSONDecodeError):
+        except LstarError:
+            raise
+        except (TypeError, LookupError, RecursionError, ValueError):
             raise FormatError("its lstar attributes are damaged") from None
     kind = kind or _infer_kind(graph)
     diagram = _foreign_diagram(graph, kind, split_labels is not False)
