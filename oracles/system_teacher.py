@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Literal, Unpack
@@ -15,8 +16,9 @@ from lstar.budget import Budget, Halt
 from lstar.errors import InputError
 from lstar.pac.sources import seeded
 from lstar.result import CompleteGuarantee, Guarantee, Stop
+from lstar.teacher import Restart
 from oracles.box import BoxOptions
-from oracles.conformance.earlier import disagreements
+from oracles.conformance.earlier import disagreements, landmarks
 from oracles.conformance.suites import complete_suite
 from oracles.conformance.tours import Tours
 from oracles.systems import System, SystemOracle
@@ -79,6 +81,9 @@ class SystemTeacher(SystemOracle):
         if budget.max_states == math.inf:
             budget.limit_states(MOST_STATES, self._too_many_states)
         super().begin(budget)
+        if self._initial:
+            with suppress(Restart):  # no learner has started yet
+                self.traces(list(landmarks(self._initial, self.alphabet)))
 
     def test(self, hypothesis: Automaton) -> Word | Guarantee:
         model = hypothesis.minimize()

@@ -144,6 +144,11 @@ def test_an_earlier_model_leads_to_what_testing_would_miss():
     assert same(lstar.learn(teacher(Simulated(new), "abcd", initial=old)).automaton, new)
 
 
+def test_an_earlier_model_makes_the_first_hypothesis_right():
+    first = next(lstar.rounds(teacher(Simulated(), initial=TARGET)))
+    assert same(first.hypothesis, TARGET)
+
+
 @pytest.mark.parametrize("symbols", [2, 3, 5])
 def test_a_wrong_earlier_model_does_no_harm(symbols):
     wrong = random_machine(lstar.Mealy, 40, symbols, 9)

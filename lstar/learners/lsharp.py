@@ -43,6 +43,7 @@ class LSharp:
         if not oracle.kind.lag:
             self._ask(())
         self._promote(0)
+        self._rebuild()
 
     def hypothesis(self) -> Automaton:
         while True:
@@ -78,12 +79,24 @@ class LSharp:
             self._doubtful[other] = None
         self._unexplored += [(state, symbol) for symbol in range(self._width)]
 
+    def _rebuild(self) -> None:
+        """Take the states that the tree already shows, so that no node is identified twice."""
+        basis = list(self._state_of)
+        for node in basis:
+            for child in self._tree.children[node].values():
+                if not self._tree.not_apart(child, basis):
+                    self._promote(child)
+                    basis.append(child)
+
     def _identify_frontier(self) -> None:
         # Exploring comes first: it finds states, and each new state casts new doubts.
         while self._unexplored or self._doubtful:
             if self._unexplored:
                 state, symbol = self._unexplored.popleft()
                 node = self._children[state, symbol] = self._ask((*self._access[state], symbol))
+                if node in self._state_of:
+                    self._table[state, symbol] = self._state_of[node]
+                    continue
                 self._candidates[node] = list(self._state_of)
             else:
                 node, _ = self._doubtful.popitem()

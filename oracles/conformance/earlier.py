@@ -3,9 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from lstar.alphabet import Word
+from lstar.alphabet import Alphabet, Word
 from lstar.automata import Automaton
+from lstar.automata.analysis import access_words
+from lstar.errors import InputError
+from oracles.conformance.suites import state_identifiers
+
+
+def landmarks(earlier: Automaton, alphabet: Alphabet) -> Iterator[Word]:
+    """Words that tell the earlier model's states apart, as far as the system has their symbols."""
+    earlier = earlier.minimize()
+    identifiers = state_identifiers(earlier)
+    for state, access in access_words(earlier).items():
+        for suffix in identifiers[state]:
+            with suppress(InputError):
+                yield alphabet.encode(earlier.alphabet.decode(access + suffix))
 
 
 def disagreements(hypothesis: Automaton, earlier: Automaton) -> Iterator[Word]:
