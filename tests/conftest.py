@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from lstar.cli import main
+
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
@@ -30,5 +32,24 @@ def command(tmp_path):
         if wait:
             return subprocess.run(argv, cwd=tmp_path, env=environment, timeout=120, **pipes)
         return subprocess.Popen(argv, cwd=tmp_path, env=environment, **pipes)
+
+    return run
+
+
+@pytest.fixture
+def command_here(tmp_path, monkeypatch, capsys):
+    """Run the command in this process, which is quicker where nothing depends on the process."""
+
+    def run(*arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["lstar", *map(str, arguments)])
+        monkeypatch.setattr(sys, "path", sys.path[:])
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        try:
+            with pytest.raises(SystemExit) as ending:
+                main()
+        finally:
+            sys.modules.pop("mybox", None)
+        return subprocess.CompletedProcess(arguments, ending.value.code, *capsys.readouterr())
 
     return run

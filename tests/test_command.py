@@ -121,8 +121,8 @@ def test_each_round_of_a_model(command, tmp_path):
         (["--parser", "mybox:absent"], "cannot load"),
     ],
 )
-def test_bad_input_is_one_line_before_any_query(command, tmp_path, arguments, cause):
-    done = command("learn", "--parser", "mybox:valid", *arguments)
+def test_bad_input_is_one_line_before_any_query(command_here, tmp_path, arguments, cause):
+    done = command_here("learn", "--parser", "mybox:valid", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
     assert not (tmp_path / "asked").exists()

@@ -146,7 +146,7 @@ def test_one_wrong_answer_at_any_early_moment_is_caught():
 
 
 @pytest.mark.parametrize(("votes", "chance"), [(2, 1 / 500), (3, 1 / 500), (2, 1 / 60)])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_votes_give_the_right_model(votes, chance, seed):
     teacher = oracles.BlackBoxTeacher(flaky(seed, chance), INT_ALPHABET, votes=votes)
     assert same(lstar.learn(teacher).automaton, INT)

@@ -19,13 +19,13 @@ def models(tmp_path):
     lstar.save(TURNSTILE, tmp_path / "gate.json")
 
 
-def test_show(command):
-    report = json.loads(command("show", "int.json", "--json").stdout)
+def test_show(command_here):
+    report = json.loads(command_here("show", "int.json", "--json").stdout)
     assert (report["states"], report["finite"]) == (5, False)
     assert (report["shortest_accepted"][0], report["shortest_rejected"][0]) == ("0", "")
     assert re.fullmatch(report["regex"], " -1_0 ")
-    assert "Regex:     [ ]*[+-]?" in command("show", "int.json").stdout
-    assert "open, 0, more, 1" in command("show", "gate.json").stdout
+    assert "Regex:     [ ]*[+-]?" in command_here("show", "int.json").stdout
+    assert "open, 0, more, 1" in command_here("show", "gate.json").stdout
 
 
 def test_run(command):
@@ -46,18 +46,20 @@ def test_a_suite_runs_back_through_the_model(command):
     assert command("run", "gate.json", input=typed).stdout == suite
 
 
-def test_sample(command):
+def test_sample(command_here):
     for flags, verdict in ([[], True], [["--rejected"], False]):
         drawn = json.loads(
-            command("sample", "int.json", "--length", "3-4", "--json", *flags).stdout
+            command_here("sample", "int.json", "--length", "3-4", "--json", *flags).stdout
         )
         assert len(drawn) == 10
         assert {(INT.accepts(word), len(word)) for word in drawn} == {(verdict, 3), (verdict, 4)}
 
 
-def test_diff(command, tmp_path):
-    assert command("diff", "int.json", "--regex", r" *[+-]?\d+(_\d+)* *").returncode == 0
-    done = command("diff", "int.json", "--regex", r"-?[\dx]+", "-n", 1, "--json", "-o", "d.svg")
+def test_diff(command_here, tmp_path):
+    assert command_here("diff", "int.json", "--regex", r" *[+-]?\d+(_\d+)* *").returncode == 0
+    done = command_here(
+        "diff", "int.json", "--regex", r"-?[\dx]+", "-n", 1, "--json", "-o", "d.svg"
+    )
     assert done.returncode == 1
     assert json.loads(done.stdout)["differences"] == [
         {"word": "x", "a": False, "b": True},
@@ -66,13 +68,15 @@ def test_diff(command, tmp_path):
     picture = (tmp_path / "d.svg").read_text()
     assert "only A" in picture
     assert "only B" in picture
-    assert "Only B:    'é'" in command("diff", "--regex", "a", "--regex", "a|é").stdout
+    assert "Only B:    'é'" in command_here("diff", "--regex", "a", "--regex", "a|é").stdout
 
 
-def test_convert(command, tmp_path):
+def test_convert(command_here, tmp_path):
     bulky = random_machine(lstar.Dfa, 900, 2, 0)
     lstar.save(bulky, tmp_path / "big.json")
-    done = command("convert", "big.json", "--minimize", "--around", 5, "-o", "m.jff", "-o", "m.svg")
+    done = command_here(
+        "convert", "big.json", "--minimize", "--around", 5, "-o", "m.jff", "-o", "m.svg"
+    )
     assert done.returncode == 0
     assert lstar.load(tmp_path / "m.jff") == bulky.minimize()
     assert 5 < (tmp_path / "m.svg").read_text().count('class="node"') < 30
@@ -92,7 +96,7 @@ def test_convert(command, tmp_path):
         (["convert", "int.json", "-o", "m.svg", "--around", 9], "from 0 to 4"),
     ],
 )
-def test_trouble_is_one_line_and_status_2(command, arguments, cause):
-    done = command(*arguments)
+def test_trouble_is_one_line_and_status_2(command_here, arguments, cause):
+    done = command_here(*arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr

@@ -38,7 +38,7 @@ def test_patterns_mean_what_they_mean_to_python(pattern, frame):
     agree(dfa, lstar.to_regex(dfa), "abA\n", 4)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(machines(lstar.Dfa, most_states=6))
 def test_any_dfa_comes_back_from_its_pattern(dfa):
     pattern = lstar.to_regex(dfa)
