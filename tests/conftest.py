@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -44,12 +46,15 @@ def command_here(tmp_path, monkeypatch, capsys):
         monkeypatch.chdir(tmp_path)
         monkeypatch.setattr(sys, "argv", ["lstar", *map(str, arguments)])
         monkeypatch.setattr(sys, "path", sys.path[:])
-        monkeypatch.setattr("signal.signal", lambda *_: None)
+        monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
         try:
             with pytest.raises(SystemExit) as ending:
                 main()
         finally:
             sys.modules.pop("mybox", None)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
         return subprocess.CompletedProcess(arguments, ending.value.code, *capsys.readouterr())
 
     return run

@@ -86,20 +86,20 @@ def test_json_report_is_not_disturbed_by_the_box(command, tmp_path):
         ),
     ],
 )
-def test_kinds_of_box(command, arguments, kind, states):
-    report = json.loads(command("learn", *arguments, "--json").stdout)
+def test_kinds_of_box(command_here, arguments, kind, states):
+    report = json.loads(command_here("learn", *arguments, "--json").stdout)
     assert (report["stop"], report["kind"], report["states"]) == ("passed", kind, states)
 
 
-def test_each_round_of_a_model(command, tmp_path):
+def test_each_round_of_a_model(command_here, tmp_path):
     target = random_machine(lstar.Mealy, 20, 2, 0, rarity=0.7)
     lstar.save(target, tmp_path / "m.json")
     arguments = ["learn", "--model", "m.json", "--each-round", "r", "-o", "out.json", "--json"]
-    report = json.loads(command(*arguments, "--learner", "angluin").stdout)
+    report = json.loads(command_here(*arguments, "--learner", "angluin").stdout)
     files = sorted((tmp_path / "r").iterdir())
     assert len(files) == report["cost"]["rounds"] > 1
     assert same(lstar.load(files[-1]), target)
-    assert "already holds rounds" in command(*arguments).stderr
+    assert "already holds rounds" in command_here(*arguments).stderr
 
 
 @pytest.mark.parametrize(
@@ -128,23 +128,23 @@ def test_bad_input_is_one_line_before_any_query(command_here, tmp_path, argument
     assert not (tmp_path / "asked").exists()
 
 
-def test_a_limit_has_its_own_status_and_writes_the_model(command, tmp_path):
-    done = command("learn", "--parser", "builtins:int", "--max-queries", 400, "-o", "m.json")
+def test_a_limit_has_its_own_status_and_writes_the_model(command_here, tmp_path):
+    done = command_here("learn", "--parser", "builtins:int", "--max-queries", 400, "-o", "m.json")
     assert done.returncode == 3
     assert "Guarantee: none" in done.stdout
     assert lstar.load(tmp_path / "m.json").accepts("1")
 
 
-def test_no_accepted_word_writes_no_model(command, tmp_path):
-    done = command("learn", "--regex", "open sesame", "-o", "m.json")
+def test_no_accepted_word_writes_no_model(command_here, tmp_path):
+    done = command_here("learn", "--regex", "open sesame", "-o", "m.json")
     assert done.returncode == 4
     assert "give an example" in done.stdout
     assert not (tmp_path / "m.json").exists()
 
 
-def test_a_model_too_large_to_draw_is_not_lost(command, tmp_path):
+def test_a_model_too_large_to_draw_is_not_lost(command_here, tmp_path):
     lstar.save(target := random_machine(lstar.Dfa, 900, 3, 0), tmp_path / "m.json")
-    done = command("learn", "--model", "m.json", "-o", "m.svg", "--json")
+    done = command_here("learn", "--model", "m.json", "-o", "m.svg", "--json")
     assert done.returncode == 2
     assert "too many to draw" in done.stderr
     assert same(lstar.load(json.loads(done.stdout)["files"][0]), target)

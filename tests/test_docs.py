@@ -31,10 +31,10 @@ COMMAND = r"^(?:pip install \. && )?lstar (.*)$"
 
 
 @pages_with(r"```sh\n(pip install \. && )?lstar ")
-def test_commands(page, command):
+def test_commands(page, command_here):
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     for line in re.findall(COMMAND, "".join(blocks), re.MULTILINE):
-        done = command(*shlex.split(line))
+        done = command_here(*shlex.split(line))
         assert (done.returncode, done.stderr) == (0, ""), line
 
 

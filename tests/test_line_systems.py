@@ -71,22 +71,22 @@ def mapping(tmp_path):
     (tmp_path / "m.toml").write_text(MAPPING)
 
 
-def test_a_process_from_the_command_line(command, tmp_path):
+def test_a_process_from_the_command_line(command_here, tmp_path):
     program = shlex.join(shell(SERVER, "pids"))
-    done = command("learn", "--system-process", program, *QUICK, "--workers", 2)
+    done = command_here("learn", "--system-process", program, *QUICK, "--workers", 2)
     assert done.returncode == 0, done.stderr
     assert same(lstar.load(tmp_path / "m.json"), LOGIN)
     assert_all_ended(tmp_path / "pids")
 
 
-def test_a_tcp_service_from_the_command_line(command, tmp_path, port):
+def test_a_tcp_service_from_the_command_line(command_here, tmp_path, port):
     arguments = ["learn", "--system-tcp", f"127.0.0.1:{port}", *QUICK, "--cache", "c.db"]
-    report = json.loads(command(*arguments, "--extra-states", 1).stdout)
+    report = json.loads(command_here(*arguments, "--extra-states", 1).stdout)
     assert same(lstar.load(tmp_path / "m.json"), LOGIN)
     assert report["guarantee"]["kind"] == "complete"
-    assert command(*arguments, "--initial", "m.json").returncode == 0
+    assert command_here(*arguments, "--initial", "m.json").returncode == 0
     (tmp_path / "m.toml").write_text(MAPPING.replace("anna", "bert"))
-    assert "changed" in command(*arguments).stderr
+    assert "changed" in command_here(*arguments).stderr
 
 
 def test_an_object_from_the_command_line(command, tmp_path):

@@ -135,9 +135,10 @@ def test_a_run_that_hit_a_limit_claims_nothing(visit):
     assert "none; the model may be wrong" in page.inner_text("#summary")
 
 
-def test_the_command_writes_a_page(command, tmp_path):
+def test_the_command_writes_a_page(command_here, tmp_path):
     assert (
-        command("learn", "--regex", "(ab)*", "--alphabet", "ab", "-o", "run.html").returncode == 0
+        command_here("learn", "--regex", "(ab)*", "--alphabet", "ab", "-o", "run.html").returncode
+        == 0
     )
     assert "<title>Learning (ab)*</title>" in (tmp_path / "run.html").read_text("utf-8")
 
