@@ -1,10 +1,11 @@
 """AALpy 2.0.0, set up to do the same jobs."""
 
 import random
+import warnings
 
 import aalpy
 from aalpy.base import SUL, Oracle
-from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
+from aalpy.learning_algs import run_EDSM, run_KV, run_Lsharp, run_Lstar, run_RPNI
 from aalpy.oracles import PacOracle, PerfectKnowledgeEqOracle
 from aalpy.SULs import AutomatonSUL
 
@@ -38,7 +39,7 @@ def from_aalpy(dfa, alphabet):
 def exact_learning(machine, algorithm):
     """A job that learns `machine` with AALpy's defaults and exact oracle, and gives the size."""
     target, alphabet = to_aalpy(machine), list(machine.alphabet)
-    kind = type(machine).__name__.lower()
+    kind = machine.key
     run = {"lstar": run_Lstar, "kv": run_KV, "lsharp": run_Lsharp}[algorithm]
 
     def job():
@@ -92,3 +93,19 @@ def black_box_learning(box, seed):
     oracle = _ExamplesFirst(alphabet, system, box.examples)
     model = run_Lstar(alphabet, system, oracle, "dfa", print_level=0)
     return from_aalpy(model, box.alphabet), len(system.answers)
+
+
+def passive_learning(sample, method):
+    """A function from a word to its verdict, and the states. A missing transition rejects."""
+    run = {"rpni": run_RPNI, "edsm": run_EDSM}[method]
+    with warnings.catch_warnings(action="ignore"):
+        model = run([(tuple(word), label) for word, label in sample], "dfa", print_info=False)
+
+    def accepts(word):
+        state = model.initial_state
+        for symbol in word:
+            if (state := state.transitions.get(symbol)) is None:
+                return False
+        return bool(state.is_accepting)
+
+    return accepts, len(model.states)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lstar import pac as pac
+    from lstar import passive as passive
     from lstar.automata import Automaton as Automaton
     from lstar.automata import Dfa as Dfa
     from lstar.automata import Mealy as Mealy
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from lstar.learners.table import ObservationTable as ObservationTable
     from lstar.learning import learn as learn
     from lstar.learning import rounds as rounds
+    from lstar.passive import infer as infer
     from lstar.regex import from_regex as from_regex
     from lstar.regex import to_regex as to_regex
     from lstar.report import Report as Report
@@ -35,13 +37,14 @@ _HOMES = {
     "Stop": "result",
     "Teacher": "teacher",
     "from_regex": "regex",
+    "infer": "passive",
     "learn": "learning",
     "load": "formats",
     "rounds": "learning",
     "save": "formats",
     "to_regex": "regex",
 }
-_MODULES = ("errors", "pac")
+_MODULES = ("errors", "pac", "passive")
 
 if not TYPE_CHECKING:
     __all__ = [*_HOMES, *_MODULES]

@@ -15,6 +15,19 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def described(machine: Automaton) -> str:
+    dead = " (one is the dead state)" if machine.size > 1 and dead_states(machine) else ""
+    return (
+        f"a {machine.name} with {counted(machine.size, 'state')}{dead} over "
+        f"{counted(len(machine.alphabet), 'symbol')}."
+    )
+
+
+def facts(machine: Automaton) -> dict[str, Any]:
+    """How every report in JSON begins."""
+    return {"kind": machine.key, "states": machine.size, "symbols": len(machine.alphabet)}
+
+
 class Stop(StrEnum):
     """Why a run ended. Only `PASSED` comes with a guarantee."""
 
@@ -143,13 +156,8 @@ class Result:
 
     def summary(self) -> dict[str, str]:
         """The report, as headings with a sentence or two each."""
-        machine = self.automaton
-        dead = " (one is the dead state)" if machine.size > 1 and dead_states(machine) else ""
         return {
-            "Learned" if self.passed else "So far": (
-                f"a {machine.name} with {counted(machine.size, 'state')}{dead} over "
-                f"{counted(len(machine.alphabet), 'symbol')}."
-            ),
+            "Learned" if self.passed else "So far": described(self.automaton),
             "Stopped": f"{self.reason}.",
             "Cost": str(self.cost),
             "Guarantee": str(self.guarantee or "none; the model may be wrong."),
@@ -158,10 +166,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON values. `lstar.save` writes the automaton itself."""
         guarantee = self.guarantee
-        return {
-            "kind": type(self.automaton).__name__.lower(),
-            "states": self.automaton.size,
-            "symbols": len(self.automaton.alphabet),
+        return facts(self.automaton) | {
             "stop": self.stop.value,
             "reason": self.reason,
             "guarantee": guarantee

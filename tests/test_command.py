@@ -11,8 +11,9 @@ from machines import INT, random_machine, same
 
 import lstar
 from lstar.alphabet import Alphabet
-from lstar.cli.words import parse_alphabet, parse_tokens, read_words
+from lstar.cli.words import parse_alphabet, read_words
 from lstar.errors import InputError
+from lstar.formats.tables import parse_tokens
 
 ALPHABET = ["--alphabet", "0-9+_ x-"]
 BOX = """

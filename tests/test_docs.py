@@ -31,7 +31,8 @@ COMMAND = r"^(?:pip install \. && )?lstar (.*)$"
 
 
 @pages_with(r"```sh\n(pip install \. && )?lstar ")
-def test_commands(page, command_here):
+def test_commands(page, command_here, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     for line in re.findall(COMMAND, "".join(blocks), re.MULTILINE):
         done = command_here(*shlex.split(line))

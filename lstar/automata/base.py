@@ -40,6 +40,8 @@ class Automaton:
     values: tuple[Hashable, ...]
 
     name: ClassVar[str]
+    key: ClassVar[str]
+    """The kind, as files and options spell it."""
     lag: ClassVar[int] = 0
     """The length of an own suffix: how many symbols a state must read to show an output."""
 

@@ -21,6 +21,7 @@ class Dfa(Automaton):
     """A deterministic finite automaton. `accepting` has one truth value per state."""
 
     name = "DFA"
+    key = "dfa"
     fixed_values = (False, True)
 
     def __init__(
@@ -105,6 +106,7 @@ class Moore(Automaton):
     """A machine with one hashable output per state."""
 
     name = "Moore machine"
+    key = "moore"
 
     def __init__(
         self, alphabet: Iterable[Hashable], transitions: ArrayLike, outputs: Iterable[Hashable]
@@ -135,6 +137,7 @@ class Mealy(Automaton):
     """A machine with one hashable output per transition: `outputs[state][i]`."""
 
     name = "Mealy machine"
+    key = "mealy"
     lag = 1
 
     def __init__(

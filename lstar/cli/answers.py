@@ -23,17 +23,12 @@ from lstar.regex import to_regex
 from lstar.render.differences import difference_view
 from lstar.render.labels import SetLabels, output_label
 from lstar.render.layout import draw
-from lstar.result import counted
+from lstar.result import counted, facts
 from lstar.values import to_plain
 
 _SHORTEST = 5
 _LINES_AT_ONCE = 20_000
 _VERDICTS = ("rejected", "accepted")
-
-
-def _facts(machine: Automaton) -> dict[str, Any]:
-    kind = type(machine).__name__.lower()
-    return {"kind": kind, "states": machine.size, "symbols": len(machine.alphabet)}
 
 
 def _plain(word: Symbols) -> Any:
@@ -47,7 +42,7 @@ def _listed(words: Sequence[Symbols]) -> str:
 def show(options: SimpleNamespace) -> Status:
     machine = chosen_model(options)
     minimal = machine.minimize()
-    report = _facts(machine) | {
+    report = facts(machine) | {
         "minimal_states": minimal.size,
         "alphabet": _plain(machine.alphabet),
     }
@@ -203,7 +198,7 @@ def convert(options: SimpleNamespace) -> Status:
         save(machine, path, show_dead=options.show_dead, around=around, plain=options.plain)
     files = [str(path) for path in options.output]
     if options.as_json:
-        print_json(_facts(machine) | {"files": files})
+        print_json(facts(machine) | {"files": files})
     else:
         model = f"a {machine.name} with {counted(machine.size, 'state')}."
         print_fields({"Model": model, "Wrote": ", ".join(files)})

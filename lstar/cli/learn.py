@@ -54,6 +54,10 @@ def learn(
     negative_examples: Annotated[
         list[Path] | None, option("FILE", "Rejected words, one a line.")
     ] = None,
+    sample: Annotated[
+        Path | None,
+        option("FILE", "Labelled words as examples; with --teacher pac, the test draws them."),
+    ] = None,
     output: Annotated[
         list[Path] | None,
         option(

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
-from lstar.automata import Automaton
-from lstar.cli.printing import print_fields, print_json
+from lstar.cli.outputs import check_outputs, spare_file, write_model
+from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
 from lstar.cli.teachers import build_teacher, chosen_box
 from lstar.errors import CacheError, FlakyError, FormatError, Interrupted, LstarError, TooLargeError
-from lstar.formats import IMAGES, MODELS, check_destination, save
+from lstar.formats import IMAGES, MODELS, save
 from lstar.formats.files import check_writable
 from lstar.learning import Round, rounds
 from lstar.pac.schedules import check_accuracy
@@ -35,11 +32,7 @@ _STATUS_OF_STOP = {
 
 def run(options: SimpleNamespace) -> Status:
     check_accuracy(options.epsilon, options.delta)
-    options.output = list(dict.fromkeys(options.output or ()))
-    for path in options.output:
-        check_destination(path, [*MODELS, *IMAGES, ".html"])
-        if options.cache and path.resolve() == options.cache.resolve():
-            raise FormatError(f"{path} cannot be both an output and the cache")
+    options.output = check_outputs(options.output, [options.cache], [*MODELS, *IMAGES, ".html"])
     error = None
     history: list[Round] = []
     # What the black box prints must not mix with the report.
@@ -69,10 +62,11 @@ def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> R
     run = rounds(teacher, options.learner, **limits)
     if options.each_round:
         _prepare_folder(options.each_round)
-    with closing(run), _progress(teacher) as show:
+    stage = "Starting"
+    with closing(run), spinner(lambda: f"{stage}, {counted(teacher.budget.calls, 'call')}"):
         for current in run:
             try:
-                show(current)
+                stage = f"Round {current.number}: {counted(current.hypothesis.size, 'state')}"
                 if any(map(_is_page, options.output)):
                     history.append(current)
                 if options.each_round:
@@ -93,30 +87,6 @@ def _title(options: SimpleNamespace) -> str:
         return f"Learning {options.model.name}"
     name = Path(shlex.split(program)[0]).name if program else getattr(options, chosen_box(options))
     return f"Learning {name}"
-
-
-@contextmanager
-def _progress(teacher: Oracle) -> Iterator[Callable[[Round], None]]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.live import Live
-    from rich.spinner import Spinner
-
-    stage = "Starting"
-    spinner = Spinner("dots")
-
-    def render() -> Spinner:
-        spinner.update(text=f"{stage}, {counted(teacher.budget.calls, 'call')}")
-        return spinner
-
-    def show(current: Round) -> None:
-        nonlocal stage
-        stage = f"Round {current.number}: {counted(current.hypothesis.size, 'state')}"
-
-    with Live(get_renderable=render, console=Console(stderr=True), transient=True):
-        yield show
 
 
 def _prepare_folder(folder: Path) -> None:
@@ -146,51 +116,34 @@ def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[L
     blank = not result.cost.rounds
     if result.stop is Stop.NO_ACCEPTED_WORD or (broken_off and blank):
         return [], []
-    written: list[Path] = []
-    problems: list[LstarError] = []
-    for path in options.output:
-        if (broken_off or blank) and path.exists():  # it may hold a finished model
-            path = path.with_suffix(".partial" + path.suffix)
+    paths = [
+        # An existing file may hold a finished model.
+        p.with_suffix(".partial" + p.suffix) if (broken_off or blank) and p.exists() else p
+        for p in options.output
+    ]
+    models = [path for path in paths if not _is_page(path)]
+    written, problems = write_model(result.automaton, models, options.show_dead)
+    for path in filter(_is_page, paths):
         try:
-            if _is_page(path):
-                report.save(path)
-            else:
-                save(result.automaton, path, show_dead=options.show_dead)
+            report.save(path)
             written.append(path)
         except LstarError as error:
             problems.append(error)
-    if problems and not any(path.suffix.lower() == ".json" for path in written):
-        written += _rescue_model(result.automaton)
+            if not written:
+                written, _ = write_model(result.automaton, [spare_file(".json")], False)
     return written, problems
-
-
-def _rescue_model(automaton: Automaton) -> list[Path]:
-    """The queries are paid for, so a failed picture must not lose the model."""
-    path = _spare_file(".json")
-    try:
-        save(automaton, path)
-    except LstarError:
-        path.unlink()
-        return []
-    return [path]
 
 
 def _rescue_answers(teacher: Oracle) -> Path | None:
     if not (isinstance(teacher, Box) and teacher.remembered()):
         return None
-    path = _spare_file(".sqlite")
+    path = spare_file(".sqlite")
     try:
         teacher.save_answers(path)
     except CacheError:
         path.unlink()
         return None
     return path
-
-
-def _spare_file(suffix: str) -> Path:
-    descriptor, name = tempfile.mkstemp(suffix, prefix="lstar-")
-    os.close(descriptor)
-    return Path(name)
 
 
 def _report(result: Result, written: list[Path], cache: Path | None, as_json: bool) -> None:

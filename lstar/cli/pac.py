@@ -62,7 +62,7 @@ def samples(
 @app.command()
 def error(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A saved DFA.")],
-    sample: Annotated[Path | None, option("FILE", "A CSV file of words and labels.")] = None,
+    sample: Annotated[Path | None, option("FILE", "Labelled words, as for lstar infer.")] = None,
     label: Label = None,
     parser: Annotated[str | None, option("MODULE:FUNCTION", "Accepts unless it raises.")] = None,
     rejects: Annotated[list[str] | None, option("EXCEPTION", "As in lstar learn.")] = None,

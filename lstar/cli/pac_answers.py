@@ -18,11 +18,11 @@ from lstar.automata import Dfa
 from lstar.cli.models import load_model
 from lstar.cli.pac_bounds import applicable_bounds
 from lstar.cli.printing import print_fields, print_json, print_table
+from lstar.cli.samples import sample_over
 from lstar.cli.status import Status
 from lstar.cli.teachers import word_function
-from lstar.cli.words import parse_tokens, parse_word
 from lstar.errors import FormatError, InputError, NoFitError
-from lstar.formats.tables import numbers, read_labelled
+from lstar.formats.tables import numbers, parse_tokens, read_labelled
 from lstar.pac.catalogue import entry_named, learner_named
 from lstar.pac.confidence import rounded_up
 from lstar.pac.plots import check_plot
@@ -74,7 +74,8 @@ def error(options: SimpleNamespace) -> None:
         raise InputError(f"give exactly one of --{', --'.join(names)}")
     model = _dfa(options.model, options)
     if options.sample:
-        pairs, distribution = _labelled_words(model, options), f"that of {options.sample}"
+        pairs = list(sample_over(model.alphabet, options.sample, options.label))
+        distribution = f"that of {options.sample}"
     else:
         pairs, distribution = _ask_box(model, given[0], options), NEARBY
     bound = pac.error_bound(model, pairs, options.delta)
@@ -82,16 +83,6 @@ def error(options: SimpleNamespace) -> None:
         print_json(asdict(bound) | {"distribution": distribution})
     else:
         print_fields({"Model": str(bound), "Drawn": f"{distribution}."})
-
-
-def _labelled_words(model: Dfa, options: SimpleNamespace) -> list[Labelled]:
-    table = read_labelled(options.sample, options.label)
-    if len(table.rows[0].cells) != 1:
-        raise FormatError(f"{table.path} must have two columns: the word and its label")
-    words = (
-        parse_word(c[0], model.alphabet, f"{table.path}, line {n}: the word") for n, c in table.rows
-    )
-    return list(zip(words, table.labels, strict=True))
 
 
 def _ask_box(model: Dfa, box: str, options: SimpleNamespace) -> list[Labelled]:

@@ -1,4 +1,4 @@
-"""Reports on standard output."""
+"""Reports on standard output, and progress on standard error."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 
 _INDENT = 11
 
@@ -33,3 +34,24 @@ def print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *others in rows:
         print("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))
+
+
+@contextmanager
+def spinner(status: Callable[[], str]) -> Iterator[None]:
+    """Show what is going on, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    dots = Spinner("dots")
+
+    def render() -> Spinner:
+        dots.update(text=Text(status()))
+        return dots
+
+    with Live(get_renderable=render, console=Console(stderr=True), transient=True):
+        yield

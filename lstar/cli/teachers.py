@@ -13,10 +13,12 @@ from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
 from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
+from lstar.cli.samples import sample_over
 from lstar.cli.systems import system_teacher
-from lstar.cli.words import parse_alphabet, parse_tokens, parse_word, read_words
+from lstar.cli.words import given_alphabet, parse_word, read_words
 from lstar.errors import InputError
 from lstar.extras import optional
+from lstar.formats.tables import parse_tokens
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
 from oracles.samplers import Mixture, Mutations, RandomWords
@@ -26,7 +28,7 @@ _WORD_BOXES = ("parser", "predicate", "function", "regex", "command", "process")
 _SYSTEMS = ("system", "system_process", "system_tcp")
 _BOXES = (*_WORD_BOXES, *_SYSTEMS, "model")
 _CALLING = ("workers", "timeout", "votes", "cache", "trust_cache")
-_EXAMPLES = ("example", "examples", "negative_example", "negative_examples")
+_EXAMPLES = ("example", "examples", "negative_example", "negative_examples", "sample")
 
 # An option that would be ignored is an error: the user expects it to do something.
 _GOES_WITH = {
@@ -49,19 +51,26 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     settings = _given(options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING)
     if box in _SYSTEMS:
         settings |= _given(options, "extra_states", "suite")
-        return system_teacher(options, _alphabet(options), settings)
-    alphabet = _alphabet(options) or Alphabet(PRINTABLE_ASCII)
+        return system_teacher(options, given_alphabet(options.alphabet, options.symbols), settings)
+    alphabet = given_alphabet(options.alphabet, options.symbols) or Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
     function = word_function(box, options)
     settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
     if options.dask:
         settings["workers"] = stack.enter_context(_dask_client(options.dask))
+    sample = options.sample and sample_over(alphabet, options.sample)
     if options.teacher != "pac":
+        if sample:
+            positive, negative = positive + sample.positive, negative + sample.negative
         return oracles.BlackBoxTeacher(
             function, alphabet, positive, negative_examples=negative, **settings
         )
-    if words := positive + negative:
+    if sample:
+        if positive or negative:
+            raise InputError("with --teacher pac, the test draws from --sample or from examples")
+        settings["source"] = sample.shuffled(options.seed)
+    elif words := positive + negative:
         settings["sampler"] = Mixture({RandomWords(alphabet): 1, Mutations(words, alphabet): 1})
     return oracles.PacTeacher(function, alphabet, **settings)
 
@@ -84,7 +93,7 @@ def chosen_box(options: SimpleNamespace) -> str:
     for name in _given(options, *_GOES_WITH):
         if boxes[0] not in _GOES_WITH[name]:
             raise InputError(f"{_flag(name)} does not go with {_flag(boxes[0])}")
-    for pair in (("alphabet", "symbols"), ("workers", "dask"), ("process", "dask")):
+    for pair in (("workers", "dask"), ("process", "dask")):
         if len(_given(options, *pair)) == 2:
             raise InputError(f"give {_flag(pair[0])} or {_flag(pair[1])}, not both")
     if options.join is not None and options.symbols is None:
@@ -92,12 +101,6 @@ def chosen_box(options: SimpleNamespace) -> str:
     if options.effort is not None and options.teacher == "pac":
         raise InputError("--effort scales the search, and --teacher pac has none")
     return boxes[0]
-
-
-def _alphabet(options: SimpleNamespace) -> Alphabet | None:
-    if options.symbols is not None:
-        return Alphabet(parse_tokens(options.symbols))
-    return None if options.alphabet is None else Alphabet(parse_alphabet(options.alphabet))
 
 
 def _examples(

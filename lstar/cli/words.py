@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import string
 import sys
@@ -14,6 +13,7 @@ from typing import NamedTuple
 from lstar.alphabet import Alphabet, Symbols, brief
 from lstar.errors import InputError
 from lstar.formats.files import read_text
+from lstar.formats.tables import parse_tokens
 
 MOST_SYMBOLS = 20_000
 
@@ -29,6 +29,14 @@ class _Character(NamedTuple):
     @property
     def by_number(self) -> bool:
         return len(self.source) > 2
+
+
+def given_alphabet(characters: str | None, symbols: str | None) -> Alphabet | None:
+    if symbols is None:
+        return None if characters is None else Alphabet(parse_alphabet(characters))
+    if characters is not None:
+        raise InputError("give --alphabet or --symbols, not both")
+    return Alphabet(parse_tokens(symbols))
 
 
 def parse_alphabet(text: str) -> str:
@@ -79,18 +87,6 @@ def _check_range(first: _Character, last: _Character) -> None:
             f"'{typed}' in the alphabet is ambiguous: for a hyphen, write \\- or put it last; "
             "for a range, give both ends as \\xNN"
         )
-
-
-def parse_tokens(text: str) -> tuple[str, ...]:
-    """Tokens between commas, quoted as in CSV where need be; without a comma, between blanks."""
-    if "," not in text and '"' not in text:
-        return tuple(text.split())
-    try:
-        separator = "," if "," in text else " "
-        [fields] = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
-    except csv.Error as error:
-        raise InputError(f"cannot split {brief(text)} into tokens: {error}") from None
-    return tuple(filter(None, fields))
 
 
 def parse_word(text: str, alphabet: Alphabet, role: str) -> Symbols:

@@ -13,7 +13,7 @@ from lstar.values import from_plain, to_plain
 FORMAT = "lstar-automaton"
 VERSION = 1
 
-KINDS: dict[str, type[Dfa | Moore | Mealy]] = {"dfa": Dfa, "moore": Moore, "mealy": Mealy}
+KINDS: dict[str, type[Dfa | Moore | Mealy]] = {kind.key: kind for kind in (Dfa, Moore, Mealy)}
 
 
 def header(automaton: Automaton) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def header(automaton: Automaton) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "kind": next(name for name, kind in KINDS.items() if isinstance(automaton, kind)),
+        "kind": automaton.key,
         "words": "text" if automaton.alphabet.is_text else "tuples",
         "alphabet": [to_plain(symbol) for symbol in automaton.alphabet],
     }

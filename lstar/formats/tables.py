@@ -15,15 +15,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lstar.alphabet import brief
-from lstar.errors import FormatError
+from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 
 _LABELS = dict.fromkeys(["1", "1.0", "+1", "+", "true", "yes", "positive", "accepted"], True)
+_LABELS |= dict.fromkeys(["accept", "valid"], True) | dict.fromkeys(["reject", "invalid"], False)
 _LABELS |= dict.fromkeys(
     ["0", "0.0", "-1", "-1.0", "-", "false", "no", "negative", "rejected"], False
 )
 _BITS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_LABEL_NAMES = ("label", "class", "target", "accepted")
+LABEL_NAMES = ("label", "class", "target", "accepted")
 
 
 class Row(NamedTuple):
@@ -39,12 +40,29 @@ class LabelledTable(NamedTuple):
     labels: list[bool]
 
 
+def parse_tokens(text: str) -> tuple[str, ...]:
+    """Tokens between commas, quoted as in CSV where need be; without a comma, between blanks."""
+    if "," not in text and '"' not in text:
+        return tuple(text.split())
+    try:
+        separator = "," if "," in text else " "
+        [fields] = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
+    except csv.Error as error:
+        raise InputError(f"cannot split {brief(text)} into tokens: {error}") from None
+    return tuple(filter(None, fields))
+
+
+def truth_value(text: str) -> bool | None:
+    """What a label says, in any of its usual spellings."""
+    return _LABELS.get(text.strip().casefold().replace(",", ".").replace("−", "-"))
+
+
 def read_labelled(path: Path, label: str | None = None) -> LabelledTable:
     """The label is the named column, or one with a usual name, or else the last."""
     rows = _rows(path)
     first = [cell.strip() for cell in rows[0].cells]
     folded = [cell.casefold() for cell in first]
-    wanted = _LABEL_NAMES if label is None else [label.casefold()]
+    wanted = LABEL_NAMES if label is None else [label.casefold()]
     column = next((folded.index(name) for name in wanted if name in folded), None)
     if column is None and label is not None:
         raise FormatError(f"{path} has no column {brief(label)}; it has {', '.join(first)}")
@@ -58,12 +76,12 @@ def read_labelled(path: Path, label: str | None = None) -> LabelledTable:
     if not rows:
         raise FormatError(f"{path} has no examples")
     for line, cells in rows:
-        if (text := cells[column].strip().casefold().replace(",", ".")) not in _LABELS:
+        if (truth := truth_value(cells[column])) is None:
             raise FormatError(
                 f"{path}, line {line}: the label {brief(cells[column])} is not 1 or 0, true or "
                 "false, or yes or no; --label names another column"
             )
-        labels.append(_LABELS[text])
+        labels.append(truth)
     names = [first[i] for i in kept] if has_header else []
     return LabelledTable(path, names, [Row(n, [c[i] for i in kept]) for n, c in rows], labels)
 

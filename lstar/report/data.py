@@ -48,7 +48,7 @@ def page_data(rounds: list[Round], result: Result) -> dict[str, Any]:
             {
                 "states": machine.size,
                 "cost": current.cost.calls + (current.cost.steps or 0),
-                "kind": type(machine).__name__.lower(),
+                "kind": machine.key,
                 "values": _values(machine),
                 "moves": _changes(machine.transitions, earlier.transitions if earlier else None),
                 "codes": _changes(machine.codes, earlier.codes if earlier else None),

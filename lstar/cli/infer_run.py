@@ -1,0 +1,111 @@
+"""What `lstar infer` does."""
+
+from __future__ import annotations
+
+import time
+from types import SimpleNamespace
+from typing import Any
+
+from lstar.alphabet import brief
+from lstar.automata import Automaton, Dfa
+from lstar.cli.outputs import check_outputs, write_model
+from lstar.cli.printing import print_fields, print_json, spinner
+from lstar.cli.status import Status, complain
+from lstar.cli.words import given_alphabet
+from lstar.errors import InputError
+from lstar.formats.json_model import KINDS
+from lstar.pac.confidence import clopper_pearson, rounded_up
+from lstar.pac.schedules import check_share
+from lstar.passive import Sample, fit, read_lists, read_sample
+from lstar.result import counted, described, facts, percent
+from lstar.values import to_plain
+
+
+def run(options: SimpleNamespace) -> Status:
+    check_share("delta", options.delta)
+    outputs = check_outputs(options.output, [options.file])
+    whole = _read(options)
+    sample, held = whole, None
+    if options.hold_out is not None:
+        sample, held = whole.split(options.hold_out, options.seed)
+    started = time.monotonic()
+    with spinner(lambda: f"Learning from {counted(len(sample.traces), 'word')}"):
+        found = fit(sample, method=options.method, k=options.k, mislabelled=options.mislabelled)
+    model, seconds = found.automaton, time.monotonic() - started
+    method = found.method if found.k is None else f"{found.k}-{found.method}"
+    wrong = sample.errors(model)
+    written, problems = write_model(model, outputs, options.show_dead)
+    accuracy = held and _accuracy(model, held, options.delta)
+
+    agrees = f"with all {counted(len(sample.traces), 'distinct word')} that it learned from."
+    if wrong:
+        agrees = f"{agrees[:-1]} but {len(wrong):,}: {brief(wrong)[1:-1]}."
+    fields = {
+        "Learned": described(model),
+        "Method": f"{method}, {seconds:.2f} s.",
+        "Agrees": agrees,
+    }
+    if accuracy:
+        fields["Held out"] = _statement(accuracy)
+    else:
+        fields["Guarantee"] = "none for other words; --hold-out 0.2 measures the accuracy."
+    fields |= {"Note": " ".join(whole.notes), "Wrote": ", ".join(map(str, written))}
+    if options.as_json:
+        report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
+        report |= {"words": len(sample.traces), "disagrees": to_plain(tuple(wrong))}
+        print_json(
+            report | {"held_out": accuracy, "notes": whole.notes, "files": [*map(str, written)]}
+        )
+    else:
+        print_fields({heading: text for heading, text in fields.items() if text})
+    for problem in problems:
+        complain(str(problem))
+    return Status.BAD_INPUT if problems else Status.DONE
+
+
+def _read(options: SimpleNamespace) -> Sample:
+    reading: dict[str, Any] = {
+        "alphabet": given_alphabet(options.alphabet, options.symbols),
+        "tokens": options.tokens or options.symbols is not None,
+    }
+    if bool(options.file) == bool(options.positive) or (options.file and options.negative):
+        raise InputError("name one file of labelled words, or lists with --positive and --negative")
+    for name in ["blank_lines"] if options.file else ["kind", "word", "label"]:
+        if getattr(options, name) not in (None, "dfa"):
+            other = "lists of words" if options.file else "a file of labelled words"
+            raise InputError(f"--{name.replace('_', '-')} goes with {other}")
+    if options.file:
+        kind = KINDS.get(options.kind)
+        return read_sample(
+            options.file, kind=kind, word=options.word, label=options.label, **reading
+        )
+    lists = options.positive, options.negative or ()
+    return read_lists(*lists, blank_lines=options.blank_lines, **reading)
+
+
+def _accuracy(model: Automaton, held: Sample, delta: float) -> dict[str, Any]:
+    wrong, count = set(held.errors(model)), len(held)
+    sides = [held.positive, held.negative] if held.kind is Dfa else []
+    rates = [1 - len(wrong.intersection(words)) / len(words) for words in sides if words]
+    return {
+        "words": count,
+        "errors": len(wrong),
+        "accuracy": 1 - len(wrong) / count,
+        "balanced_accuracy": sum(rates) / 2 if len(rates) == 2 else None,
+        "accepted_only": bool(sides) and not sides[1],
+        "delta": delta,
+        "least_accuracy": round(1 - rounded_up(clopper_pearson(len(wrong), count, delta)), 12),
+    }
+
+
+def _statement(found: dict[str, Any]) -> str:
+    balanced = found["balanced_accuracy"]
+    text = (
+        f"right on {found['words'] - found['errors']:,} of {found['words']:,} other words "
+        f"({found['accuracy']:.1%}{'' if balanced is None else f'; balanced {balanced:.1%}'}). "
+        f"With {percent(1 - found['delta'])} confidence, its accuracy on new words drawn like "
+        f"these is at least {percent(found['least_accuracy'])}."
+    )
+    if found["accepted_only"]:
+        text += " All of them are accepted words, so this does not show that it rejects enough."
+    return text

@@ -1,0 +1,111 @@
+"""Words and labels in CSV and TSV files. A word may be empty, or look like anything."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from lstar.alphabet import brief
+from lstar.errors import FormatError
+from lstar.formats.tables import LABEL_NAMES, Row, truth_value
+
+WORD_NAMES = ("word", "string", "text", "input", "inputs", "sequence", "trace")
+_LABEL_NAMES = (*LABEL_NAMES, "outputs", "output")
+
+
+def label_name(names: Collection[str], given: str | None) -> str | None:
+    return next((n for n in ([given.casefold()] if given else _LABEL_NAMES) if n in names), None)
+
+
+def word_rows(
+    text: str, suffix: str, word: str | None, label: str | None, truths: bool
+) -> list[tuple[int, str, str]]:
+    """The line, word and label of each row. The separator is the one under which most rows work."""
+    readings, failures = [], []
+    for separator in "\t,;|" if suffix == ".tsv" else ",\t;|":
+        try:
+            rows = _rows(text, separator)
+            if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
+                readings.append(_columns(rows, word, label, truths))
+        except FormatError as error:
+            failures.append(error)
+    if readings:
+        # Under a wrong separator, pieces of words end up among the labels.
+        return min(readings, key=lambda rows: len({row[2] for row in rows}) / len(rows))
+    raise (failures or [FormatError(_NO_ROWS)])[0]
+
+
+_NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with --positive"
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    # Many programs write TSV without quoting. Quotes count there if needed, or on all rows.
+    quoted = re.findall(r'(?m)(?:^|\t)"([^"\t\n]*)"(?:\t|$)', text) if separator == "\t" else []
+    literal = 0 < len(quoted) < text.count("\n") - 1 and any(quoted)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        strict=True,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+    )
+    try:
+        return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    except csv.Error as error:
+        if separator not in text:
+            return []
+        raise FormatError(f"line {reader.line_num}: {error}") from None
+
+
+def _columns(
+    rows: list[Row], word: str | None, label: str | None, truths: bool
+) -> list[tuple[int, str, str]]:
+    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    filled = [i for i in range(width) if any("".join(cells[i : i + 1]) for _, cells in rows)]
+    # A title has one cell; the empty word with its label has one too, but that is a label.
+    while len(rows) > 1 and _is_title(rows[0].cells, truths):
+        rows = rows[1:]
+    for line, cells in rows:
+        if "".join(cells[width:]).strip() or len(cells) <= max(filled, default=0):
+            raise FormatError(f"line {line}: {len(cells)} values instead of {width}")
+    names = [cell.strip().casefold() for cell in rows[0].cells]
+    for given in filter(None, (word, label)):
+        if given.casefold() not in names:
+            raise FormatError(f"it has no column {brief(given)}; it has {brief(rows[0].cells)}")
+    word_name = next((n for n in ([word.casefold()] if word else WORD_NAMES) if n in names), None)
+    named = label_name(names, label)
+    first_is_data = not (word or label) and any(truth_value(name) is not None for name in names)
+    has_header = not first_is_data and bool(named or word_name or (truths and _wordy(names)))
+    rows = rows[has_header:]
+    if has_header and len(filled) > 2 and not names[0]:
+        filled = filled[1:]  # row numbers
+    if not rows or len(filled) < 2:
+        raise FormatError(_NO_ROWS)
+    if has_header and named:
+        labels = names.index(named)
+    else:
+        others = [i for i in filled if not (has_header and names[i] == word_name)]
+        fits = [sum(truth_value(cells[i]) is not None for _, cells in rows) for i in others]
+        labels = max(zip(fits, others, strict=True))[1] if truths else others[-1]
+    words = [names.index(word_name)] if has_header and word_name else set(filled) - {labels}
+    if len(words) > 1:
+        raise FormatError(
+            f"line {rows[0].line} has {len(filled)} columns; --word names the one with words"
+        )
+    [column] = words
+    return [(line, cells[column], cells[labels].strip()) for line, cells in rows]
+
+
+def _is_title(cells: list[str], truths: bool) -> bool:
+    is_label = truth_value(cells[0]) is not None or not truths
+    return bool(cells[0]) and not "".join(cells[1:]).strip() and (len(cells) == 1 or not is_label)
+
+
+def _wordy(names: list[str]) -> bool:
+    """A first row with a mistyped label must be refused, not dropped as a header."""
+    return all(re.fullmatch(r"[^\W\d][\w ?()-]{2,}|", name) for name in names) and not any(
+        get_close_matches(name, ["true", "false", "yes"], cutoff=0.7) for name in names
+    )

@@ -1,0 +1,153 @@
+"""What speaks for a merge. Each kind of evidence reads the pairs of nodes that the merge joins."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import tee
+from math import lgamma
+from typing import Protocol, TypeAlias
+
+from lstar.alphabet import Word
+from lstar.automata import Dfa
+from lstar.passive.tree import UNKNOWN, SampleTree
+
+Pairs: TypeAlias = Iterable[tuple[int, int]]
+"""Each is a node that stays, and a node that is folded into it."""
+
+END = -1
+"""Stands for the end of a word among the symbols that leave a node."""
+
+
+class Evidence(Protocol):
+    def weigh(self, pairs: Pairs, commit: bool) -> float | None:
+        """Bits in favour of the merge, or None if it is ruled out. `commit` records it as made."""
+
+
+class Labels:
+    """EDSM's evidence (Lang, Pearlmutter and Price 1998): a bit for each pair of equal labels."""
+
+    def __init__(self, tree: SampleTree) -> None:
+        self._labels = tree.labels
+
+    def weigh(self, pairs: Pairs, commit: bool) -> float | None:
+        labels, matches = self._labels, 0
+        gained: dict[int, int] = {}
+        for kept, folded in pairs:
+            if (label := labels[folded]) == UNKNOWN:
+                continue
+            own = labels[kept]
+            if own == UNKNOWN:
+                if kept not in gained:
+                    gained[kept] = label
+                    continue
+                own = gained[kept]
+            if own != label:
+                return None
+            matches += 1
+        if commit:
+            for node, label in gained.items():
+                labels[node] = label
+        return matches
+
+
+class NoisyLabels:
+    """As `Labels`, but a node takes the label of its majority, and `allowed` may be outvoted.
+
+    A merge may outvote about as many labels as noise at that rate would explain. Each costs the
+    bits that it takes to name it among all labels.
+    """
+
+    def __init__(self, tree: SampleTree, allowed: int) -> None:
+        self._labels, self._allowed = tree.labels, allowed
+        self._votes = [
+            {} if label == UNKNOWN else {label: tree.witnesses[node]}
+            for node, label in enumerate(tree.labels)
+        ]
+        self._rate = allowed / max(4 * allowed, tree.witnesses.total())
+
+    def weigh(self, pairs: Pairs, commit: bool) -> float | None:
+        votes, compared, outvoted = self._votes, 0, 0
+        joined: dict[int, dict[int, int]] = {}
+        for kept, folded in pairs:
+            if not (incoming := votes[folded]):
+                continue
+            own = joined.get(kept) or votes[kept]
+            if not own:
+                joined[kept] = incoming
+                continue
+            joined[kept] = both = own.copy()
+            for label, count in incoming.items():
+                both[label] = both.get(label, 0) + count
+            compared += 1
+            if lost := max(own.values()) + max(incoming.values()) - max(both.values()):
+                outvoted += lost
+                expected = 2 * self._rate * compared  # either side may be the wrong one
+                if outvoted > min(self._allowed, expected + 3 * math.sqrt(expected) + 2):
+                    return None
+        bits = compared + outvoted * math.log2(self._rate)
+        if commit:
+            self._allowed -= outvoted
+            for node, tally in joined.items():
+                votes[node] = tally
+                self._labels[node] = max(sorted(tally), key=tally.__getitem__)
+        return None if bits < 0 else bits
+
+
+class Paths:
+    """Evidence from the ways that accepted words take; the labels only rule merges out.
+
+    Each state picks its next symbol, or the end, by chances of its own with a Dirichlet prior.
+    The score is the Bayes factor of one set of chances for a joined pair, against two.
+    """
+
+    def __init__(self, tree: SampleTree, labels: Evidence) -> None:
+        self._labels = labels
+        self._prior = 1 / (len(tree.alphabet) + 1)
+        self._exits: list[dict[int, int]] = [{} for _ in tree.moves]
+        self.traffic = [0] * len(tree.moves)
+        """How many accepted words pass each node."""
+        for node in reversed(range(len(tree.moves))):  # children come after their parents
+            if tree.useful[node]:
+                exits = {a: self.traffic[c] for a, c in tree.moves[node].items() if tree.useful[c]}
+                self._exits[node] = exits | ({END: 1} if tree.labels[node] == 1 else {})
+                self.traffic[node] = sum(self._exits[node].values())
+
+    def weigh(self, pairs: Pairs, commit: bool) -> float | None:
+        pairs, seen = tee(pairs)
+        if self._labels.weigh(pairs, commit) is None:
+            return None
+        prior, empty, nats = self._prior, lgamma(self._prior), 0.0
+        joined: dict[int, dict[int, int]] = {}
+        totals: dict[int, int] = {}
+        for kept, folded in seen:
+            if not (more := self.traffic[folded]):
+                continue
+            if kept not in joined:
+                joined[kept], totals[kept] = self._exits[kept].copy(), self.traffic[kept]
+            exits, total = joined[kept], totals[kept]
+            totals[kept] += more
+            nats += lgamma(1 + total) + lgamma(1 + more) - lgamma(1 + total + more)
+            for symbol, count in self._exits[folded].items():
+                if own := exits.get(symbol, 0):
+                    nats += lgamma(prior + own + count) + empty
+                    nats -= lgamma(prior + own) + lgamma(prior + count)
+                exits[symbol] = own + count
+        if commit:
+            for node, exits in joined.items():
+                self._exits[node], self.traffic[node] = exits, totals[node]
+        return nats / math.log(2)
+
+
+def path_bits(dfa: Dfa, words: Iterable[Word]) -> float:
+    """The bits that spell the moves that these words take, and then the words, under that prior."""
+    exits: dict[int, Counter[int]] = defaultdict(Counter)
+    for word in words:
+        for state, symbol in zip(dfa.path(word), (*word, END), strict=True):
+            exits[state][symbol] += 1
+    prior, nats = 1 / (len(dfa.alphabet) + 1), 0.0
+    for counts in exits.values():
+        nats += lgamma(1 + counts.total()) + math.log(len(exits)) * (len(counts) - (END in counts))
+        nats -= sum(lgamma(prior + count) - lgamma(prior) for count in counts.values())
+    return nats / math.log(2)
