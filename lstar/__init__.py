@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lstar import pac as pac
     from lstar import passive as passive
+    from lstar import schema as schema
     from lstar.automata import Automaton as Automaton
     from lstar.automata import Dfa as Dfa
     from lstar.automata import Mealy as Mealy
@@ -44,7 +45,7 @@ _HOMES = {
     "save": "formats",
     "to_regex": "regex",
 }
-_MODULES = ("errors", "pac", "passive")
+_MODULES = ("errors", "pac", "passive", "schema")
 
 if not TYPE_CHECKING:
     __all__ = [*_HOMES, *_MODULES]

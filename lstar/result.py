@@ -116,6 +116,12 @@ class PacGuarantee(Guarantee):
         return f"{text}. This is not a proof: rarer words may differ."
 
 
+def guarantee_facts(guarantee: Guarantee | None) -> dict[str, Any] | None:
+    if guarantee is None:
+        return None
+    return {"kind": guarantee.kind, **asdict(guarantee), "statement": str(guarantee)}
+
+
 def percent(share: float) -> str:
     return f"{100 * share:.14g}%"
 
@@ -165,12 +171,10 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON values. `lstar.save` writes the automaton itself."""
-        guarantee = self.guarantee
         return facts(self.automaton) | {
             "stop": self.stop.value,
             "reason": self.reason,
-            "guarantee": guarantee
-            and {"kind": guarantee.kind, **asdict(guarantee), "statement": str(guarantee)},
+            "guarantee": guarantee_facts(self.guarantee),
             "cost": asdict(self.cost),
             "notes": list(self.notes),
         }

@@ -8,6 +8,7 @@ from oracles.mapping import Mapped, read_mapping
 from oracles.pac import PacTeacher
 from oracles.predicates import parses
 from oracles.programs import Command, LineProcess
+from oracles.schemas import learn_schema
 from oracles.system_teacher import SystemTeacher
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "ProcessSystem",
     "SystemTeacher",
     "TcpSystem",
+    "learn_schema",
     "parses",
     "read_mapping",
     "samplers",

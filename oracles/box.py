@@ -26,7 +26,7 @@ from oracles.store import Identity, Store
 from oracles.workers import TaskFailed, Workers
 
 DEFAULT_TIMEOUT = 30.0
-_SPOT_CHECKS = 32
+SPOT_CHECKS = 32
 
 
 class BoxOptions(TypedDict, total=False):
@@ -112,7 +112,7 @@ class Box(Oracle):
             if not self._trust_cache:
                 self._store.require(identity)
             self.stored = self._store.answers(self._votes)
-            self._spot_check(self._store)
+            self.spot_check(self._store)
             self._store.label(identity)
 
     def end(self) -> None:
@@ -236,19 +236,22 @@ class Box(Oracle):
         word, tally = next(iter(tallies.items()))
         self.contradiction(word, *islice(tally, 2))
 
-    def _spot_check(self, store: Store) -> None:
+    def spot_check(self, store: Store) -> None:
         """Ask a few stored words again, with each stored answer taking turns."""
         by_answer = defaultdict(list)
         for word, answer in self.stored.items():
             by_answer[answer].append(word)
         rng = random.Random(len(self.stored))
-        groups = rng.sample(list(by_answer.values()), min(len(by_answer), _SPOT_CHECKS))
-        picks = (rng.sample(words, min(len(words), _SPOT_CHECKS)) for words in groups)
+        groups = rng.sample(list(by_answer.values()), min(len(by_answer), SPOT_CHECKS))
+        picks = (rng.sample(words, min(len(words), SPOT_CHECKS)) for words in groups)
         turns = (word for word in chain(*zip_longest(*picks)) if word is not None)
-        for word, answer in self._ask_afresh([*islice(turns, _SPOT_CHECKS)], self._votes).items():
+        self.check_stored([*islice(turns, SPOT_CHECKS)], store.path)
+
+    def check_stored(self, words: Sequence[Word], path: Path) -> None:
+        for word, answer in self._ask_afresh(words, self._votes).items():
             if answer != self.stored[word]:
                 raise CacheError(
-                    f"{store.path} has {brief(self.stored[word])} for "
+                    f"{path} has {brief(self.stored[word])} for "
                     f"{self.alphabet.quote(word)}, but the black box now answers {brief(answer)}: "
                     "it has changed or is flaky. Use a new cache file"
                 )

@@ -12,6 +12,7 @@ import numpy as np
 from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa, Moore
 from lstar.errors import BoxError, InputError
+from lstar.result import Guarantee
 from lstar.teacher import Restart
 from oracles.answers import plain_answer
 from oracles.box import Box, BoxOptions
@@ -68,6 +69,10 @@ class FunctionOracle(Box):
 
     def traces(self, words: Sequence[Word]) -> list[tuple[Hashable, ...]]:
         return [(output,) for output in self.ask(words)]
+
+    def test(self, hypothesis: Automaton) -> Word | Guarantee:
+        """On its own it only answers; the teachers add the search."""
+        return Guarantee()
 
     def output_for(self, label: Any) -> Hashable:
         """A label from elsewhere, read as the function's answers are."""

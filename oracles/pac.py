@@ -82,7 +82,7 @@ class PacTeacher(FunctionOracle):
                     )
                 return word
             accepted += bool(output)
-        return self._tests.passed(hypothesis, "your labelled words", accepted)
+        return self._tests.passed("your labelled words", accepted if self.kind is Dfa else None)
 
     def _draws(self, needed: int) -> Iterator[tuple[Word, Any]]:
         for taken in range(needed):

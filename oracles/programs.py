@@ -58,6 +58,8 @@ class Program(ABC):
         return name, f"{stamps} {self._join!r}"
 
     def _text(self, word: Symbols) -> str:
+        if isinstance(word, bytes):  # a document
+            return word.decode()
         return word if isinstance(word, str) else self._join.join(map(str, word))
 
 

@@ -137,7 +137,7 @@ class SystemTeacher(SystemOracle):
             (*rng.choice(access), *rng.choices(symbols, k=1 + int(rng.expovariate(-stay))))
             for _ in range(self._tests.begin_test())
         )
-        return self._run(model, draws) or self._tests.passed(model, _WALKS, 0)
+        return self._run(model, draws) or self._tests.passed(_WALKS, None)
 
     def _too_many_states(self) -> Halt:
         return Halt(

@@ -80,14 +80,14 @@ class PacTests:
                 if trace != hypothesis.trace(word):
                     return word
                 accepted += trace == (True,)
-        return self.passed(hypothesis, distribution, accepted)
+        return self.passed(distribution, accepted if isinstance(hypothesis, Dfa) else None)
 
-    def passed(self, hypothesis: Automaton, distribution: str, accepted: int) -> PacGuarantee:
+    def passed(self, distribution: str, accepted: int | None) -> PacGuarantee:
         return PacGuarantee(
             *self._accuracy,
             distribution=distribution,
             schedule=self._schedule,
             tests=self.begun,
             draws=self._draws,
-            accepted_draws=accepted if isinstance(hypothesis, Dfa) else None,
+            accepted_draws=accepted,
         )

@@ -53,6 +53,7 @@ EXAMPLES = {
         ["-> ok ok ok conflict", "-> ok ok queued done", "-> ok error aborted"],
     ),
     "two_parsers.py": (None, ["'0_' is accepted only by Decimal", "usual pattern: '0 '"]),
+    "library_rules.py": (None, ["book: (title, author, (author, author?)?, note?)"]),
     "ipv4.py": (None, ["25 states", "10.0.0.255 accepted", "10.0.0.256 rejected"]),
     "git_branch_names.py": ("git", ["o.lockk accepted", "o.lock/c rejected", "l@{o rejected"]),
 }

@@ -103,7 +103,7 @@ def test_sparse_protocols_are_learned_from_the_paths_of_accepted_words():
     near = fresh + [word[:n] + word[n + 1 :] for word in fresh[:50] for n in range(len(word))]
     by_labels = fit(sample, method="edsm").automaton
     errors = [(dfa.classify(near) != target.classify(near)).mean() for dfa in (model, by_labels)]
-    assert errors[0] < errors[1] / 2
+    assert errors[0] < min(errors[1], 0.05)
 
 
 def local_view(word, k):

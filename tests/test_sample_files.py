@@ -12,7 +12,7 @@ from lstar.passive import read_lists, read_sample
 PAIRS = [("", True), ("007", False), ("1", True), ("10", False)]
 CSV = ",1\n007,0\n1,1\n10,0\n"
 FILES = {
-    "train.A": "4 3\n1 0\n0 3 0 0 7\n1 1 1\n0 2 1 0\n",
+    "train.A": "4 3:0\n1 0\n0 3 0 0 7\n1 1 1\n0 2 1 0\n",
     "titled.dat": "My words\n\n5 3\r\n1 0 \r\n0\t3\t0 0 7\r\n\r\n1 1 1\r\n0 2 1 0\r\n-1 1 0",
     "stamina.txt": "+ \n- 0 0 7\n+ 1\n? 7\n- 1 0\n",
     "plain.csv": CSV,

@@ -13,6 +13,7 @@ from lstar.cli import pac
 from lstar.cli.infer import infer
 from lstar.cli.learn import learn
 from lstar.cli.questions import convert, diff, run, sample, show
+from lstar.cli.schema import schema
 from lstar.cli.status import Status, complain, status_of
 from lstar.errors import LstarError
 
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _command in (learn, infer, show, run, diff, sample, convert):
+for _command in (learn, infer, schema, show, run, diff, sample, convert):
     app.command()(_command)
 app.add_typer(pac.app, name="pac")
 

@@ -131,6 +131,12 @@ def _answer_text(machine: Automaton, answer: Any) -> str:
 
 
 def diff(options: SimpleNamespace) -> Status:
+    if any(path.suffix.lower() == ".dtd" for path in options.models or ()):
+        from lstar.cli.schema_run import diff_dtds
+
+        return diff_dtds(options)
+    if options.shared_names:
+        raise InputError("--shared-names goes with two DTDs")
     for path in options.output or ():
         check_destination(path, IMAGES)
     (first_name, first), (second_name, second) = compared_models(options)

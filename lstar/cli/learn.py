@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from lstar.cli import options as shared
 from lstar.cli.options import AsJson, Kind, ShowDead, SplitLabels, flag, option
 
 _CALLABLE = "MODULE:FUNCTION"
@@ -75,20 +76,17 @@ def learn(
         Literal["search", "pac"] | None,
         option("search|pac", "Directed search and then the PAC test (default), or the test alone."),
     ] = None,
-    effort: Annotated[float | None, option("NUMBER", "Scales the search. [default: 1]")] = None,
-    epsilon: Annotated[float, option("NUMBER", "The error that the PAC test allows.")] = 0.01,
-    delta: Annotated[float, option("NUMBER", "The chance that the test misses more.")] = 0.01,
+    effort: shared.Effort = None,
+    epsilon: shared.Epsilon = 0.01,
+    delta: shared.Delta = 0.01,
     schedule: Annotated[
         str | None, option("angluin|tight", "How the PAC tests share delta.")
     ] = None,
-    seed: Annotated[int, option("N", "Equal seeds give equal runs.")] = 0,
-    max_queries: Annotated[int | None, option("N", "Make at most this many calls.")] = None,
-    max_seconds: Annotated[float | None, option("SECONDS", "Stop after this long.")] = None,
+    seed: shared.Seed = 0,
+    max_queries: shared.MaxQueries = None,
+    max_seconds: shared.MaxSeconds = None,
     max_states: Annotated[int | None, option("N", "Stop before a larger model.")] = None,
-    rejects: Annotated[
-        list[str] | None,
-        option("EXCEPTION", "With --parser: another exception that means reject. Repeatable."),
-    ] = None,
+    rejects: shared.Rejects = None,
     batch: Annotated[
         bool, flag("--batch", "The function takes a list of words, and returns a list.")
     ] = False,
@@ -96,9 +94,7 @@ def learn(
         Literal["status", "output"] | None,
         option("status|output", "With --command: what its answer is. [default: status]"),
     ] = None,
-    reject_status: Annotated[
-        list[int] | None, option("N", "With --command: another status that rejects. Repeatable.")
-    ] = None,
+    reject_status: shared.RejectStatus = None,
     newline: Annotated[
         bool, flag("--newline", "With --command: end the input with a line break.")
     ] = False,
@@ -120,18 +116,12 @@ def learn(
     ] = None,
     kind: Kind = None,
     split_labels: SplitLabels = None,
-    workers: Annotated[int | None, option("N", "Calls at a time. [default: 1]")] = None,
-    dask: Annotated[str | None, option("ADDRESS", "Make the calls on this Dask cluster.")] = None,
-    timeout: Annotated[
-        float | None, option("SECONDS", "The longest wait for an answer. [default: 30]")
-    ] = None,
-    votes: Annotated[
-        int | None, option("N", "For a flaky box: ask until N answers agree. [default: 1]")
-    ] = None,
-    cache: Annotated[Path | None, option("FILE", "Keep answers here, and resume from it.")] = None,
-    trust_cache: Annotated[
-        bool, flag("--trust-cache", "Use the cache though the box's name or code has changed.")
-    ] = False,
+    workers: shared.Workers = None,
+    dask: shared.Dask = None,
+    timeout: shared.Timeout = None,
+    votes: shared.Votes = None,
+    cache: shared.Cache = None,
+    trust_cache: shared.TrustCache = False,
 ) -> None:
     """Learn what a black box accepts.
 

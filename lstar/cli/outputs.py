@@ -14,12 +14,13 @@ from lstar.formats import IMAGES, MODELS, check_destination, save
 
 def check_outputs(
     paths: Iterable[Path] | None,
-    inputs: Iterable[Path | None],
+    inputs: Iterable[Path | str | None],
     extensions: Sequence[str] = MODELS + IMAGES,
 ) -> list[Path]:
     """Fail before the work, and never write over what is being read."""
     outputs = list(dict.fromkeys(paths or ()))
-    read = {path.resolve() for path in inputs if path}
+    endings = tuple(path.suffix for path in outputs)
+    read = {Path(path).resolve() for path in inputs if path and str(path).endswith(endings)}
     for path in outputs:
         check_destination(path, extensions)
         if path.resolve() in read:

@@ -20,7 +20,7 @@ from lstar.cli.pac_bounds import applicable_bounds
 from lstar.cli.printing import print_fields, print_json, print_table
 from lstar.cli.samples import sample_over
 from lstar.cli.status import Status
-from lstar.cli.teachers import word_function
+from lstar.cli.teachers import command_box, function_box
 from lstar.errors import FormatError, InputError, NoFitError
 from lstar.formats.tables import numbers, parse_tokens, read_labelled
 from lstar.pac.catalogue import entry_named, learner_named
@@ -33,7 +33,7 @@ from lstar.regex import from_regex
 from lstar.result import percent
 from lstar.values import to_plain
 from oracles.experiments import lstar_experiment
-from oracles.pac import PacTeacher
+from oracles.functions import FunctionOracle
 from oracles.samplers import RandomWords
 from oracles.search.scene import NEARBY, Scene
 
@@ -89,11 +89,16 @@ def _ask_box(model: Dfa, box: str, options: SimpleNamespace) -> list[Labelled]:
     # Not the stream that `lstar learn` drew from with this seed: the draws must be fresh.
     scene = Scene(model.minimize(), Random(f"error bound {seeded(options.seed).random()}"))
     words = [scene.nearby_word() for _ in range(whole("draws", options.draws, most=10_000_000))]
-    defaults = dict.fromkeys(["answer", "reject_status", "newline", "file_suffix", "batch"])
-    defaults["symbols"] = None if model.alphabet.is_text else model.alphabet
     with redirect_stdout(sys.stderr):
-        function = word_function(box, SimpleNamespace(**defaults, **vars(options)))
-        oracle = PacTeacher(function, model.alphabet)
+        if box == "command":
+            function: Any = command_box(
+                options.command, None, join=" " if options.join is None else options.join
+            )
+        else:
+            is_tokens = box == "regex" and not model.alphabet.is_text
+            join = options.join or "" if is_tokens else options.join
+            function = function_box(box, getattr(options, box), options.rejects, join)
+        oracle = FunctionOracle(function, model.alphabet, Dfa, False)
         try:
             return list(zip(map(model.alphabet.decode, words), oracle.ask(words), strict=True))
         finally:

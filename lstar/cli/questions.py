@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from lstar.cli.options import AsJson, Kind, ShowDead, SplitLabels, flag, option
+from lstar.cli.options import AsJson, Kind, SharedNames, ShowDead, SplitLabels, flag, option
 
 Model = Annotated[Path | None, typer.Argument(metavar="MODEL", help="A .json, .dot or .jff file.")]
 Regex = Annotated[str | None, option("PATTERN", "A regular expression in place of a model.")]
@@ -51,7 +51,8 @@ def run(
 
 def diff(
     models: Annotated[
-        list[Path] | None, typer.Argument(metavar="A B", help="Two models, or one and --regex.")
+        list[Path] | None,
+        typer.Argument(metavar="A B", help="Two models or DTDs, or a model and --regex."),
     ] = None,
     regex: Annotated[
         list[str] | None,
@@ -65,6 +66,7 @@ def diff(
         list[Path] | None,
         option("FILE", "Draw the differences: .svg, .png, .pdf.", "--output", "-o"),
     ] = None,
+    shared_names: SharedNames = False,
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,

@@ -13,6 +13,7 @@ from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
 from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
+from lstar.cli.options import flag_of, given_options
 from lstar.cli.samples import sample_over
 from lstar.cli.systems import system_teacher
 from lstar.cli.words import given_alphabet, parse_word, read_words
@@ -48,17 +49,19 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     box = chosen_box(options)
     if box == "model":
         return oracles.ExactTeacher(load_model(options.model, options))
-    settings = _given(options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING)
+    settings = given_options(
+        options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING
+    )
     if box in _SYSTEMS:
-        settings |= _given(options, "extra_states", "suite")
+        settings |= given_options(options, "extra_states", "suite")
         return system_teacher(options, given_alphabet(options.alphabet, options.symbols), settings)
     alphabet = given_alphabet(options.alphabet, options.symbols) or Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
-    function = word_function(box, options)
+    function = _word_function(box, options)
     settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
     if options.dask:
-        settings["workers"] = stack.enter_context(_dask_client(options.dask))
+        settings["workers"] = stack.enter_context(dask_client(options.dask))
     sample = options.sample and sample_over(alphabet, options.sample)
     if options.teacher != "pac":
         if sample:
@@ -75,27 +78,16 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     return oracles.PacTeacher(function, alphabet, **settings)
 
 
-def _given(options: SimpleNamespace, *names: str) -> dict[str, Any]:
-    values = {name: getattr(options, name) for name in names}
-    return {
-        name: value for name, value in values.items() if value is not None and value is not False
-    }
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def chosen_box(options: SimpleNamespace) -> str:
-    boxes = list(_given(options, *_BOXES))
+    boxes = list(given_options(options, *_BOXES))
     if len(boxes) != 1:
-        raise InputError(f"name exactly one black box: {', '.join(map(_flag, _BOXES))}")
-    for name in _given(options, *_GOES_WITH):
+        raise InputError(f"name exactly one black box: {', '.join(map(flag_of, _BOXES))}")
+    for name in given_options(options, *_GOES_WITH):
         if boxes[0] not in _GOES_WITH[name]:
-            raise InputError(f"{_flag(name)} does not go with {_flag(boxes[0])}")
+            raise InputError(f"{flag_of(name)} does not go with {flag_of(boxes[0])}")
     for pair in (("workers", "dask"), ("process", "dask")):
-        if len(_given(options, *pair)) == 2:
-            raise InputError(f"give {_flag(pair[0])} or {_flag(pair[1])}, not both")
+        if len(given_options(options, *pair)) == 2:
+            raise InputError(f"give {flag_of(pair[0])} or {flag_of(pair[1])}, not both")
     if options.join is not None and options.symbols is None:
         raise InputError("--join goes with --symbols")
     if options.effort is not None and options.teacher == "pac":
@@ -110,32 +102,36 @@ def _examples(
     return typed + [word for path in files or () for word in read_words(path, alphabet)]
 
 
-def word_function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
-    join = options.join
+def _word_function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
     if box == "process":
-        return oracles.LineProcess(options.process, **_given(options, "join"))
+        return oracles.LineProcess(options.process, **given_options(options, "join"))
     if box == "command":
-        usual = [] if options.answer == "output" else [1]
-        return oracles.Command(
-            options.command,
-            rejects={*usual, *options.reject_status} if options.reject_status else None,
-            end="\n" if options.newline else "",
-            suffix=options.file_suffix or "",
-            **_given(options, "answer", "join"),
-        )
-    function: Callable[[Any], Any]
-    if box == "regex":
-        function = compile_pattern(options.regex).fullmatch
-        join = None if options.symbols is None else join or ""
-    else:
-        function = find_callable(getattr(options, box))
+        end, suffix = "\n" * options.newline, options.file_suffix or ""
+        others = given_options(options, "answer", "join")
+        return command_box(options.command, options.reject_status, end=end, suffix=suffix, **others)
+    join = options.join or "" if box == "regex" and options.symbols else options.join
+    return function_box(box, getattr(options, box), options.rejects, join, options.batch)
+
+
+def command_box(command: str, reject_status: list[int] | None, **options: Any) -> oracles.Command:
+    usual = [] if options.get("answer") == "output" else [1]
+    rejects = {*usual, *reject_status} if reject_status else None
+    return oracles.Command(command, rejects=rejects, **options)
+
+
+def function_box(
+    box: str, name: str, rejects: list[str] | None, join: str | None = None, batch: bool = False
+) -> Callable[[Any], Any]:
+    """`box` is the option that gave `name`: regex, parser, predicate or function."""
+    function = compile_pattern(name).fullmatch if box == "regex" else find_callable(name)
     if box == "parser":
-        names = [name for given in options.rejects or () for name in parse_tokens(given)]
-        others = [find_exception(name, options.parser) for name in names]
-        function = oracles.parses(function, (ValueError, *others))
+        errors = [error for given in rejects or () for error in parse_tokens(given)]
+        function = oracles.parses(
+            function, (ValueError, *(find_exception(e, name) for e in errors))
+        )
     if join is None:
         return function
-    return (_AsyncJoined if is_async(function) else _Joined)(function, join, options.batch)
+    return (_AsyncJoined if is_async(function) else _Joined)(function, join, batch)
 
 
 @dataclass(frozen=True)
@@ -153,7 +149,7 @@ class _AsyncJoined(_Joined):
         return await super().__call__(task)
 
 
-def _dask_client(address: str) -> Any:
+def dask_client(address: str) -> Any:
     client = optional("distributed", "dask").Client
     try:
         return client(address, timeout=10, set_as_default=False)

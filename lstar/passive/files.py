@@ -19,7 +19,7 @@ from lstar.passive.sample import Sample
 from lstar.result import counted
 from lstar.values import from_plain
 
-_ABBADINGO_HEADER = re.compile(r"\s*([0-9]{1,12})\s+[0-9]{1,12}\s*")
+_ABBADINGO_HEADER = re.compile(r"\s*[0-9]{1,12}\s+[0-9]{1,12}(:0)?\s*")  # FlexFringe adds :0
 _STAMINA_ROW = re.compile(r"\s*[-+?](\s.*)?")
 _TABLES = (".csv", ".tsv")
 

@@ -23,7 +23,7 @@ from lstar.passive.tree import SampleTree
 MERGING = ("edsm", "rpni", "paths")  # paths wins a tie, since it has weighed more
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
 MOST_TRANSITIONS = 30_000
-_WINDOWS = (None, 4, 2, 8, 1, 3, 6)
+_WINDOWS = (4, 2, 8, 1, 3, 6, 12)  # greedy merging is chaotic, so hard samples get several tries
 
 Distinguish = Callable[[Symbols], Hashable]
 
@@ -136,22 +136,23 @@ def _by_merging(sample: Sample, methods: Iterable[str], mislabelled: int) -> Inf
         return graph.machine(sample.kind)
 
     def likeliest_paths(most: float) -> Automaton:
-        """Greedy merging is chaotic, so a few variants are worth their time if the first is."""
         found = [merged("paths", 2 * most)]
-        for window in _WINDOWS[1:] if _transitions(found[0]) < 1.5 * most else ():
+        for window in _WINDOWS if _transitions(found[0]) < 1.5 * most else ():
             with suppress(Outgrown):
                 found.append(merged("paths", 1.5 * _transitions(found[0]), window))
         accepted = _accepted(sample)
         return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), accepted))
 
     best, fewest = None, MOST_TRANSITIONS
-    for method in methods:
-        if method == "paths" and sample.kind is not Dfa:
-            continue
-        if method == "paths" and best and _settled(fewest, sample):
-            continue
+    runs: list[tuple[str, int | None]] = [(method, None) for method in methods]
+    for method, window in runs + [("edsm", window) for window in _WINDOWS if len(runs) > 1]:
+        is_extra = len(runs) > 1 and (method == "paths" or window)
+        if is_extra and (sample.kind is not Dfa or _settled(fewest, sample)):
+            break
         with suppress(Outgrown):
-            machine = likeliest_paths(fewest) if method == "paths" else merged(method, fewest)
+            machine = (
+                likeliest_paths(fewest) if method == "paths" else merged(method, fewest, window)
+            )
             if best is None or _transitions(machine) < fewest + (method == "paths"):
                 best, fewest = Inferred(machine, method), _transitions(machine)
     return best

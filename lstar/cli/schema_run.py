@@ -1,0 +1,160 @@
+"""What `lstar schema` does, and `lstar diff` on two DTDs."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import asdict
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from lstar import schema as schemas
+from lstar.cli.options import flag_of, given_options
+from lstar.cli.outputs import check_outputs
+from lstar.cli.printing import print_fields, print_json, spinner
+from lstar.cli.status import Status
+from lstar.errors import InputError
+from lstar.result import PacGuarantee, Stop, counted, guarantee_facts, percent
+from lstar.schema import Comparison, ElementType, Schema
+from lstar.schema.dtd import read_dtd
+from lstar.schema.saving import EXTENSIONS, Written
+
+_VALIDATORS = ("predicate", "parser", "command")
+_ASKING = ("effort", "max_queries", "max_seconds", "workers", "timeout", "votes", "cache")
+_GOES_WITH = {
+    **dict.fromkeys([*_ASKING, "dask", "trust_cache"], _VALIDATORS),
+    "rejects": ("parser",),
+    "reject_status": ("command",),
+    "shared_names": ("compare",),
+}
+
+
+def run(options: SimpleNamespace) -> Status:
+    inputs = [*options.documents, options.compare, options.cache]
+    outputs = check_outputs(options.output, inputs, EXTENSIONS)
+    for name in given_options(options, *_GOES_WITH):
+        if not given_options(options, *_GOES_WITH[name]):
+            raise InputError(
+                f"{flag_of(name)} goes with {' or '.join(map(flag_of, _GOES_WITH[name]))}"
+            )
+    if options.compare:
+        read_dtd(options.compare)  # a bad file should fail before the work
+    with spinner(lambda: "Inferring the schema"):
+        if given_options(options, *_VALIDATORS):
+            schema = _from_validator(options)
+        else:
+            schema = schemas.infer(options.documents, method=options.method or "sore", k=options.k)
+    written = [schemas.save(schema, path) for path in outputs]
+    written += [schemas.draw(schema, options.draw)] if options.draw else []
+    compared = options.compare and schemas.compare(
+        schema, options.compare, shared_names=options.shared_names
+    )
+    (_print_json if options.as_json else _print_text)(schema, written, compared, options)
+    return Status.DONE if schema.stop in (None, Stop.PASSED) else Status.LIMIT
+
+
+def _from_validator(options: SimpleNamespace) -> Schema:
+    import oracles
+    from lstar.cli.teachers import command_box, dask_client, function_box
+
+    [box, *others] = given_options(options, *_VALIDATORS, "method", "k")
+    if others:
+        raise InputError(f"{flag_of(others[0])} does not go with {flag_of(box)}")
+    settings = given_options(options, *_ASKING, "epsilon", "delta", "seed", "trust_cache")
+    with ExitStack() as stack, redirect_stdout(sys.stderr):
+        if box == "command":
+            validator: Any = command_box(options.command, options.reject_status, suffix=".xml")
+        else:
+            validator = function_box(box, getattr(options, box), options.rejects)
+        if options.dask:
+            settings["workers"] = stack.enter_context(dask_client(options.dask))
+        return oracles.learn_schema(options.documents, validator, **settings)
+
+
+def _basis(kind: ElementType) -> str:
+    if not isinstance(tested := kind.guarantee, PacGuarantee):
+        return f"not tested: from {kind.basis}"
+    claim = f"error at most {percent(tested.epsilon)}, {tested.draws:,} draws"
+    return f"{claim}, before it was widened" if kind.widened else claim
+
+
+def _print_text(
+    schema: Schema, written: list[Written], compared: Any, options: SimpleNamespace
+) -> None:
+    for label, kind in schema.types.items() if schema.cost or not options.output else ():
+        print(f"{label}: {kind}" + (f"  [{_basis(kind)}]" if schema.cost else ""))
+    documents = counted(schema.documents, "document")
+    fields = {"Learned": f"{counted(len(schema.types), 'element type')} from {documents}."}
+    fields["Guarantee"] = "it accepts these documents; others may differ."
+    if schema.cost:
+        tested = sum(kind.guarantee is not None for kind in schema.types.values())
+        fields["Cost"] = f"{counted(schema.cost.calls, 'call')}, {schema.cost.seconds:.2f} s."
+        fields["Guarantee"] = (
+            f"it accepts these documents. {tested:,} content models passed a PAC test: each, with "
+            f"{percent(1 - options.delta)} confidence, is wrong on at most that share of sequences "
+            "in and near it, over the names seen, at the place where it was learned."
+        )
+    files = [str(path) for each in written for path in each.files if path.suffix != ".svg"]
+    files += [f"pictures in {options.draw}"] if options.draw else []
+    print_fields(fields | ({"Wrote": ", ".join(files)} if files else {}))
+    for note in schema.notes:
+        print_fields({"Note": note})
+    for note in dict.fromkeys(note for each in written for note in each.notes):
+        print_fields({"Widened": f"{note}."})
+    if compared:
+        _print_comparison(compared)
+
+
+def _print_json(schema: Schema, written: list[Written], compared: Any, _: object) -> None:
+    types = {
+        label: {
+            "name": kind.name,
+            "content": str(kind),
+            "attributes": {name: each._asdict() for name, each in kind.attributes.items()},
+            "basis": kind.basis,
+            "guarantee": guarantee_facts(kind.guarantee),
+        }
+        for label, kind in schema.types.items()
+    }
+    print_json(
+        {
+            "documents": schema.documents,
+            "types": types,
+            "stop": schema.stop,
+            "cost": schema.cost and asdict(schema.cost),
+            "notes": schema.notes,
+            "widened": list(dict.fromkeys(note for each in written for note in each.notes)),
+            "comparison": compared and {name: each._asdict() for name, each in compared.items()},
+            "files": [str(path) for each in written for path in each.files],
+        }
+    )
+
+
+def _print_comparison(compared: dict[str, Comparison]) -> None:
+    for name, (verdict, *witnesses) in compared.items():
+        shown = [
+            f"; {side} ({', '.join(children)})"
+            for side, children in zip(("also accepts", "lacks"), witnesses, strict=True)
+            if children is not None
+        ]
+        print(f"{name}: {verdict}{''.join(shown)}")
+    counts = Counter(each.verdict for each in compared.values()).most_common()
+    print_fields({"Compared": ", ".join(f"{count:,} {verdict}" for verdict, count in counts) + "."})
+
+
+def diff_dtds(options: SimpleNamespace) -> Status:
+    paths: list[Path] = options.models
+    if [path.suffix.lower() for path in paths] != [".dtd"] * 2 or options.regex or options.output:
+        raise InputError("a DTD is compared with one other DTD, without --regex or --output")
+    compared = schemas.compare(paths[0], paths[1], shared_names=options.shared_names)
+    equal = all(each.verdict == "equal" for each in compared.values())
+    if options.as_json:
+        elements = {name: each._asdict() for name, each in compared.items()}
+        print_json(
+            {"a": str(paths[0]), "b": str(paths[1]), "equivalent": equal, "elements": elements}
+        )
+    else:
+        _print_comparison(compared)
+    return Status.DONE if equal else Status.NO

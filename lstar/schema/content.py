@@ -1,0 +1,163 @@
+"""Content models: regular expressions over element names, with unordered groups."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from lstar.alphabet import Alphabet
+from lstar.automata import Dfa
+from lstar.automata.building import Nfa, explore
+from lstar.schema.names import local_part
+
+_MOST_STATES = 5000
+_JOINTS = {"sequence": ", ", "choice": " | ", "all": " & "}
+
+
+@dataclass(frozen=True)
+class Content:
+    """A name, or a group of parts. An `all` group holds only names, and is never a part."""
+
+    shape: Literal["name", "sequence", "choice", "all"]
+    parts: tuple[Content, ...] = ()
+    name: str = ""
+    optional: bool = False
+    repeated: bool = False
+
+    @cached_property
+    def nullable(self) -> bool:
+        if self.optional or self.shape == "name":
+            return self.optional
+        return (any if self.shape == "choice" else all)(part.nullable for part in self.parts)
+
+    @cached_property
+    def occurrences(self) -> tuple[str, ...]:
+        """The names in the order in which they are written, repeats included."""
+        return (self.name,) if self.name else tuple(n for p in self.parts for n in p.occurrences)
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(set(self.occurrences))
+
+    @property
+    def bare(self) -> Content:
+        return replace(self, optional=False, repeated=False)
+
+    def text(self, spell: Callable[[str], str] = str) -> str:
+        """As in a DTD, with `&` for any order."""
+        mark = ("", "?", "+", "*")[self.optional + 2 * self.repeated]
+        if self.shape == "name":
+            return spell(self.name) + mark
+        return f"({_JOINTS[self.shape].join(part.text(spell) for part in self.parts)}){mark}"
+
+    def __str__(self) -> str:
+        return f"({self.text(local_part)})" if self.name else self.text(local_part)
+
+    def accepts(self, children: Sequence[str]) -> bool:
+        if self.shape != "all":
+            return set(children) <= set(self.occurrences) and self._dfa.accepts(children)
+        counts = Counter(children)
+        return (self.optional and not children) or (
+            counts.keys() <= set(self.occurrences)
+            and all(p.optional or counts[p.name] for p in self.parts)
+            and all(p.repeated or counts[p.name] < 2 for p in self.parts)
+        )
+
+    @cached_property
+    def _dfa(self) -> Dfa:
+        return self.automaton()
+
+    def automaton(self, names: Iterable[str] = ()) -> Dfa:
+        """The minimal DFA, over `names` if they are given: parts with other names drop out."""
+        alphabet = Alphabet(list(names) or self.names or ["#none"])
+        if self.shape == "all":
+            return self._unordered(alphabet)
+        nfa = Nfa()
+        start, end = self._add_to(nfa, {name: index for index, name in enumerate(alphabet)})
+        nfa.starts, nfa.accepting = {start}, {end}
+        return nfa.determinise(alphabet, _MOST_STATES).minimize()
+
+    def _add_to(self, nfa: Nfa, symbols: dict[str, int]) -> tuple[int, int]:
+        start, first, last, end = (nfa.add_state() for _ in range(4))
+        skips = [(start, first), (last, end)]
+        skips += [(start, end)] * self.optional + [(last, first)] * self.repeated
+        ends = [part._add_to(nfa, symbols) for part in self.parts]
+        if self.name in symbols:
+            nfa.add_move(first, symbols[self.name], last)
+        elif self.shape == "choice":
+            skips += [skip for entry, leave in ends for skip in ((first, entry), (leave, last))]
+        elif self.shape == "sequence":
+            stops = [first, *(state for pair in ends for state in pair), last]
+            skips += zip(stops[::2], stops[1::2], strict=True)
+        for source, target in skips:
+            nfa.add_move(source, None, target)
+        return start, end
+
+    def _unordered(self, alphabet: Alphabet) -> Dfa:
+        parts = {part.name: part for part in self.parts}
+
+        def after(seen: frozenset[str] | None, name: str) -> frozenset[str] | None:
+            if seen is None or name not in parts or (name in seen and not parts[name].repeated):
+                return None
+            return seen | {name}
+
+        start: frozenset[str] | None = frozenset()
+        states, table = explore(start, lambda s: [after(s, a) for a in alphabet], _MOST_STATES)
+        accepting = [seen is not None and self.accepts(list(seen)) for seen in states]
+        return Dfa(alphabet, table, accepting).minimize()
+
+
+EMPTY = Content("sequence")
+
+
+def element(name: str) -> Content:
+    return Content("name", name=name)
+
+
+def occurring(content: Content, optional: bool = False, repeated: bool = False) -> Content:
+    if content == EMPTY:
+        return content
+    optional, repeated = optional or content.optional, repeated or content.repeated
+    if repeated and (content.shape == "choice" or content.bare.nullable) and content.parts:
+        # (a+ | b?)+ and (a?, b*)+ are both (a | b)*.
+        optional = optional or content.nullable
+        parts = [occurring(part, repeated=True).bare for part in content.parts]
+        content = choice(*parts)
+    needed = optional and not content.bare.nullable
+    return replace(content, optional=needed, repeated=repeated)
+
+
+def sequence(*parts: Content) -> Content:
+    items: list[Content] = []
+    for part in parts:
+        for item in part.parts if part.shape == "sequence" and part == part.bare else [part]:
+            unit = list(item.parts) if item.shape == "sequence" else [item.bare]
+            if item.optional and item.repeated and items[-len(unit) :] == unit:
+                items[-len(unit) :] = [replace(item, optional=False)]  # x, x* is x+
+            else:
+                items.append(item)
+    return items[0] if len(items) == 1 else Content("sequence", tuple(items))
+
+
+def choice(*parts: Content) -> Content:
+    ways: set[Content] = set()
+    for part in parts:
+        plain = replace(part, optional=False)
+        ways.update(plain.parts if plain.shape == "choice" and not plain.repeated else [plain])
+    ordered = sorted(ways - {EMPTY}, key=Content.text)
+    whole = Content("choice", tuple(ordered)) if len(ordered) > 1 else (*ordered, EMPTY)[0]
+    optional = any(part.nullable for part in parts) and not whole.nullable
+    return replace(whole, optional=True) if optional else whole
+
+
+def any_order(parts: Iterable[Content], optional: bool = False) -> Content:
+    group = Content("all", tuple(parts))
+    return replace(group, optional=optional and not group.nullable)
+
+
+def any_of(names: Iterable[str], optional: bool = True) -> Content:
+    """These names in any order and number."""
+    return occurring(choice(*map(element, names)), optional, repeated=True)

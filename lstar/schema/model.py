@@ -1,0 +1,95 @@
+"""A schema, apart from any format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from lstar.result import Cost, Guarantee, Stop
+from lstar.schema.content import EMPTY, Content, any_of
+from lstar.schema.names import local_part
+
+
+class Attribute(NamedTuple):
+    datatype: str
+    required: bool
+
+
+@dataclass(eq=False)
+class ElementType:
+    """What an element may hold in some places. Names are `{namespace}local`."""
+
+    name: str
+    content: Content = EMPTY
+    children: dict[str, ElementType] = field(default_factory=dict, repr=False)
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+    text: str | None = None
+    """The datatype of its text, if it may have any. With children, that is mixed content."""
+    wildcard: bool = False
+    """Whether it may have any children at all."""
+    ordered: Content | None = None
+    """A wider content, for formats that cannot say an unordered one."""
+    nillable: bool = False
+    xsi_types: frozenset[str] = frozenset()
+    misuses_xsi: bool = False
+    widened: str | None = None
+    """Why the content accepts more than what was learned."""
+    guarantee: Guarantee | None = None
+    basis: str = "the documents alone"
+
+    @property
+    def in_order(self) -> Content:
+        if self.content.shape != "all":
+            return self.content
+        return self.ordered or any_of(self.content.names, self.content.nullable)
+
+    def __str__(self) -> str:
+        if self.wildcard:
+            return "any elements"
+        if self.content == EMPTY:
+            return self.text or "empty"
+        return f"{self.content}{' with text' if self.text else ''}"
+
+
+@dataclass(eq=False)
+class Schema:
+    roots: dict[str, ElementType]
+    flatten: Callable[[], dict[str, ElementType]] = field(repr=False)
+    documents: int
+    notes: list[str] = field(default_factory=list)
+    stop: Stop | None = None
+    """How the learning from a validator ended, if there was one."""
+    cost: Cost | None = None
+
+    @cached_property
+    def types(self) -> dict[str, ElementType]:
+        """Breadth first. The labels are local names, with the parent's where a name has several."""
+        parents = dict.fromkeys(self.roots.values(), "")
+        found = list(parents)
+        for kind in found:
+            for name in kind.content.occurrences:
+                if (child := kind.children[name]) not in parents:
+                    parents[child] = local_part(kind.name) + "."
+                    found.append(child)
+        uses = Counter(local_part(kind.name) for kind in found)
+        labelled: dict[str, ElementType] = {}
+        taken: Counter[str] = Counter()
+        for kind in found:
+            label = local_part(kind.name)
+            label = wanted = parents[kind] + label if uses[label] > 1 else label
+            while label in labelled:
+                taken[wanted] += 1
+                label = f"{wanted}.{taken[wanted] + 1}"
+            labelled[label] = kind
+        return labelled
+
+    @cached_property
+    def by_name(self) -> dict[str, ElementType]:
+        """As a DTD sees it: one type for each name, spelled with its prefix."""
+        return self.flatten()
+
+    def __str__(self) -> str:
+        return "\n".join(f"{label}: {kind}" for label, kind in self.types.items())

@@ -1,0 +1,203 @@
+"""Learn the children that the validator allows in one place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice
+from random import Random
+from typing import Any
+
+from lstar.automata import Dfa
+from lstar.automata.analysis import access_words, distances_to
+from lstar.budget import Halt
+from lstar.learning import learn
+from lstar.result import Guarantee, Stop
+from lstar.schema.content import EMPTY, Content, any_order, element, occurring
+from lstar.schema.deterministic import express
+from oracles.schemas.places import Place
+from oracles.schemas.validator import ChildrenTeacher, Validator
+from oracles.testing import PacTests
+
+MOST_STATES = 150
+_MOST_EXAMPLES = 30
+_MANY = 5
+_UNORDERED = "children in random order within the learned counts, half of them with one edit"
+
+Children = tuple[str, ...]
+Gap = tuple[Children, Children]
+"""The children before and after a place where one more might stand."""
+
+
+@dataclass
+class Learned:
+    content: Content
+    guarantee: Guarantee | None = None
+    widened: str | None = None
+    dfa: Dfa | None = None
+    """The exact language, unless the content is unordered or empty."""
+
+    def having(self, name: str) -> Children:
+        """Shortest accepted children with this name among them."""
+        if self.dfa is None:
+            return tuple(p.name for p in self.content.parts if p.name == name or not p.optional)
+        moves = [
+            [int(symbol == name) for symbol in self.dfa.alphabet],
+            [1] * len(self.dfa.alphabet),
+        ]
+        return tuple(next((self.dfa & Dfa(self.dfa.alphabet, moves, [0, 1])).words()))
+
+    def accepts(self, children: Children) -> bool:
+        if self.dfa is None:
+            return self.content.accepts(children)
+        return set(children) <= set(self.dfa.alphabet) and self.dfa.accepts(children)
+
+    @cached_property
+    def hallmarks(self) -> list[Children]:
+        """Children that take every transition, for telling whether another place is the same."""
+        if self.dfa is not None:
+            return [tuple(word) for word in self.dfa.covering_words()]
+        full = tuple(self.content.names)
+        return [full[::-1], *(full[:i] + full[i + 1 :] for i in range(len(full))), full + full[:1]]
+
+
+class ContentLearner:
+    def __init__(self, place: Place, validator: Validator, settings: dict[str, Any]) -> None:
+        self._place, self._validator = place, validator
+        # The test of an unordered content and those of an automaton share δ.
+        self._settings = settings | {"delta": settings["delta"] / 2}
+        self._rng = Random(f"{settings['seed']} {place.path}")
+        name = place.node.name
+        self._names = place.stock.children(name)
+        self._strangers = place.stock.strangers(name)
+        self._likely = set(self._strangers) if settings["effort"] > 1 else place.stock.likely(name)
+        self._examples = [place.node.word]
+        self._examples += _telling(place.stock.words[name])
+
+    def _accepted(self, words: Iterable[Children]) -> list[Children]:
+        asked = list(words)
+        verdicts = self._validator.accepts(map(self._place.with_children, asked))
+        return [word for word, verdict in zip(asked, verdicts, strict=True) if verdict]
+
+    def learn(self) -> Learned | str:
+        """The content, or why there is none."""
+        if not self._names and not self._admit([((), ())], []):
+            return Learned(EMPTY)
+        if not (examples := self._accepted(self._examples)):
+            return "its children are not valid without their text"
+        self._examples = examples  # `_admit` adds to it
+        if learned := self._unordered():
+            return learned
+        while True:
+            teacher = ChildrenTeacher(
+                self._validator, self._place.with_children, self._names, examples, **self._settings
+            )
+            result = learn(teacher, max_states=MOST_STATES)
+            if result.stop in (Stop.MAX_QUERIES, Stop.MAX_SECONDS):
+                raise Halt(result.stop, result.reason)
+            if not result.passed:
+                return f"its automaton has more than {MOST_STATES} states"
+            dfa: Any = result.automaton
+            if not self._admit(*_gaps(dfa)):
+                content, widened = express(dfa)
+                return Learned(content, result.guarantee, widened, dfa)
+
+    def _admit(self, for_likely: list[Gap], for_all: list[Gap]) -> bool:
+        """Try the names that were never seen here. Those that fit join the alphabet."""
+        words = [
+            (*left, name, *right)
+            for name in self._strangers
+            for left, right in for_all + for_likely * (name in self._likely)
+        ]
+        fitting = self._accepted(words)
+        new = {name: word for word in fitting for name in word if name in self._strangers}
+        self._names = sorted([*self._names, *new])
+        self._strangers = [name for name in self._strangers if name not in new]
+        self._examples += new.values()
+        return bool(new)
+
+    def _unordered(self) -> Learned | None:
+        """An automaton for n names in any order has 2^n states, so look for that first."""
+        base = min(self._examples, key=len)
+        self._admit([], [(base, ())])
+        once = list(dict.fromkeys(base))
+        # Two names that may each come once, and in both orders, are the sign.
+        for name in self._names:
+            if len(once) < 3 and name not in once and self._accepted([(*once, name)]):
+                once.append(name)
+        turned = [tuple(once), tuple(once[::-1])]
+        if len(once) < 2 or len(self._accepted(turned)) < 2:
+            return None
+        parts = []
+        for name in self._names:
+            rest = tuple(each for each in base if each != name)
+            counts = {
+                len(w) - len(rest)
+                for w in self._accepted(rest + (name,) * n for n in (0, 1, _MANY))
+            }
+            if 1 in counts:
+                parts.append(occurring(element(name), 0 in counts, _MANY in counts))
+        if sum(not part.repeated for part in parts) < 2:
+            return None
+        if self._admit([(base[:i], base[i + 1 :]) for i in range(len(base))], []):
+            return None  # a name that fits only in the place of another
+        return self._tested(any_order(parts, bool(self._accepted([()]))))
+
+    def _tested(self, content: Content) -> Learned | None:
+        if not all(map(content.accepts, self._examples)):
+            return None
+        tests = PacTests(self._settings["epsilon"], self._settings["delta"], "tight")
+        base = min(self._examples, key=len)
+        pairs = [base + pair for pair in islice(combinations(self._names, 2), 200)]
+        draws = list(islice(self._draws(content), tests.begin_test()))
+        for words in (pairs[:8], draws[:16], pairs, draws):
+            if self._accepted(words) != [word for word in words if content.accepts(word)]:
+                return None
+        accepted = sum(map(content.accepts, draws))
+        return Learned(content, tests.passed(_UNORDERED, accepted))
+
+    def _draws(self, content: Content) -> Iterator[Children]:
+        rng = self._rng
+        while True:
+            share = rng.random()
+            word = [
+                part.name
+                for part in content.parts
+                if not part.optional or rng.random() < share
+                for _ in range(rng.randint(1, 3) if part.repeated else 1)
+            ]
+            edit = rng.choice(["", "", "", "drop", "add", "drop add"])
+            if "drop" in edit and word:
+                word.remove(rng.choice(word))
+            if "add" in edit:
+                word.append(rng.choice(self._names))
+            yield tuple(rng.sample(word, len(word)))
+
+
+def _telling(words: Iterable[Children]) -> list[Children]:
+    """Short words first, each only if it shows a new name, or a new pair while there is room."""
+    chosen: list[Children] = []
+    seen: set[object] = set()
+    for word in sorted(words, key=lambda word: (len(word), word)):
+        pairs = zip(("", *word), (*word, ""), strict=True)
+        shown = {*word, *(pairs if len(chosen) < _MOST_EXAMPLES and len(word) < 50 else ())}
+        if shown - seen:
+            chosen.append(word)
+            seen.update(shown)
+    return chosen
+
+
+def _gaps(dfa: Dfa) -> tuple[list[Gap], list[Gap]]:
+    """At each state: instead of each way on from it, and in addition."""
+    endings: dict[int, Children] = {}
+    for state, distance in distances_to(dfa, dfa.goals).items():  # the nearest come first
+        steps = zip(dfa.alphabet, dfa.successors[state], strict=True)
+        ways = [(name, *endings[target]) for name, target in steps if target in endings]
+        endings[state] = min(ways, key=len) if distance else ()
+    instead, besides = list[Gap](), list[Gap]()
+    for state, access in access_words(dfa).items():
+        for target in sorted({state, *dfa.successors[state]} & endings.keys()):
+            gap = tuple(dfa.alphabet.decode(access)), endings[target]
+            (besides if target == state else instead).append(gap)
+    return instead, besides

@@ -1,0 +1,141 @@
+"""From the roots down: find a valid place for each element, and learn what it may hold there."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Unpack
+
+from lstar.budget import Budget, Halt
+from lstar.errors import InputError
+from lstar.pac.schedules import check_accuracy
+from lstar.result import Stop, counted
+from lstar.schema.inference import by_pairs, from_reader
+from lstar.schema.model import ElementType, Schema
+from lstar.schema.parsing import Sources, documents
+from lstar.schema.reading import read
+from oracles.box import BoxOptions
+from oracles.schemas.contents import ContentLearner, Learned
+from oracles.schemas.places import Place, Stock
+from oracles.schemas.probing import probed
+from oracles.schemas.reconciling import by_name, cover, seen_types
+from oracles.schemas.references import References
+from oracles.schemas.trees import Document, load
+from oracles.schemas.validator import Validator
+from oracles.testing import check_effort
+
+_MOST_TYPES_A_NAME = 25
+
+
+def learn_schema(
+    sources: Sources,
+    validator: Callable[[bytes], Any],
+    *,
+    effort: float = 1,
+    epsilon: float = 0.01,
+    delta: float = 0.01,
+    seed: int = 0,
+    max_queries: float | None = None,
+    max_seconds: float | None = None,
+    **options: Unpack[BoxOptions],
+) -> Schema:
+    """The schema that `validator` enforces, for the names in these valid documents.
+
+    The validator gets a document's bytes, and returns whether it is valid. At a limit, the types
+    that are left come from the documents alone.
+    """
+    check_accuracy(epsilon, delta)
+    settings = {"effort": check_effort(effort), "epsilon": epsilon, "delta": delta, "seed": seed}
+    budget, box = Budget(max_queries, max_seconds), Validator(validator, **options)
+    given = documents(sources)
+    reader = read(given)
+    trees = sorted(map(load, given), key=lambda tree: (tree.root.size, tree.data))
+    survey = _Survey(trees, seen_types(reader), box, settings)
+    passive = from_reader(reader, by_pairs)
+    stop, notes = Stop.PASSED, passive.notes
+    try:
+        box.begin(budget)
+        survey.run()
+    except Halt as halt:
+        stop = halt.stop
+        notes.append(f"Stopped early: {halt}. The other types come from the documents alone.")
+    finally:
+        box.end()
+    roots = cover(survey.roots, trees, survey.seen)
+    schema = Schema(roots, dict, len(trees), notes, stop, budget.cost(len(survey.learned)))
+    schema.flatten = partial(by_name, schema, passive, reader)
+    return schema
+
+
+class _Survey:
+    def __init__(
+        self,
+        trees: list[Document],
+        seen: dict[str, ElementType],
+        validator: Validator,
+        settings: dict[str, Any],
+    ) -> None:
+        self._trees, self.seen, self._validator, self._settings = trees, seen, validator, settings
+        self.roots: dict[str, ElementType] = {}
+        self.learned: dict[ElementType, Learned] = {}
+        self._by_name: dict[str, list[tuple[ElementType, ElementType]]] = defaultdict(list)
+        """Each type, with what probing alone showed of it."""
+
+    def run(self) -> None:
+        verdicts = self._validator.accepts(tree.data for tree in self._trees)
+        if rejected := [
+            t.title for t, valid in zip(self._trees, verdicts, strict=True) if not valid
+        ]:
+            raise InputError(
+                f"the validator rejects {counted(len(rejected), 'document')} of "
+                f"{len(verdicts):,}, such as {rejected[0]}; give only valid ones"
+            )
+        stock, references = Stock(self._trees), References(self._trees, self._validator)
+        smallest = {tree.root.name: tree for tree in reversed(self._trees)}
+        waiting = deque(
+            (self.roots, Place(stock, references, tree.doctype, (name,), tree.root))
+            for name, tree in sorted(smallest.items())
+        )
+        while waiting:
+            owner, place = waiting.popleft()
+            if not self._validator.accepts_one(place.with_node(place.node)):
+                continue
+            kind, is_new = self._type_at(place)
+            owner[kind.name] = kind
+            if is_new and (learned := self.learned.get(kind)):
+                children = (place.of_child(learned.having(n), n) for n in kind.content.names)
+                waiting += ((kind.children, child) for child in children)
+
+    def _type_at(self, place: Place) -> tuple[ElementType, bool]:
+        """A known type that behaves the same here, or else a new one."""
+        name = place.node.name
+        outline = probed(place, self.seen[name], self._validator)
+        for kind, earlier in self._by_name[name]:
+            if vars(earlier) == vars(outline) and self._behaves_as(place, self.learned.get(kind)):
+                return kind, False
+        if len(self._by_name[name]) == _MOST_TYPES_A_NAME:
+            return self.seen[name], False
+        kind = replace(outline, children={}, attributes=dict(outline.attributes))
+        kind.basis = "probes of the validator"
+        if not kind.wildcard:
+            learned = ContentLearner(place, self._validator, self._settings).learn()
+            if isinstance(learned, str):
+                kind.content, kind.ordered = self.seen[name].content, self.seen[name].ordered
+                kind.basis = f"the documents alone, since {learned}"
+            else:
+                self.learned[kind] = learned
+                kind.content, kind.widened = learned.content, learned.widened
+                kind.guarantee = learned.guarantee
+        self._by_name[name].append((kind, outline))
+        return kind, True
+
+    def _behaves_as(self, place: Place, learned: Learned | None) -> bool:
+        if learned is None:
+            return True
+        words = [place.node.word, *learned.hallmarks]
+        if not any(words):
+            words = [(name,) for name in place.stock.children(place.node.name)]
+        verdicts = self._validator.accepts(map(place.with_children, words))
+        return verdicts == [*map(learned.accepts, words)]

@@ -1,0 +1,210 @@
+"""Schemas from documents alone, judged by real validators."""
+
+import json
+import re
+from random import Random
+
+import pytest
+from schemas import XSI, holding, judges, random_corpus, run_jing
+
+import lstar
+from lstar.errors import FormatError, TooLargeError
+from lstar.schema import reading
+
+XS = 'xmlns:xs="http://www.w3.org/2001/XMLSchema"'
+ALL = {"xsd", "xmlschema", "dtd", "rng"}
+TYPED = ALL - {"dtd"}
+
+# The documents; then others that must be accepted; then others, with the judges that reject them.
+CASES = {
+    "recursion": (["<a><a><c/></a><a/></a>"], [], {"<a><d/></a>": ALL}),
+    "nil": (
+        [f'<r {XSI}><n>1</n><n>2</n><n xsi:nil="true"/><p xsi:nil="1"/><p><x/></p></r>'],
+        [],
+        {f"<r {XSI}><n>x</n><p><x/></p></r>": TYPED},
+    ),
+    "location": ([f'<r {XSI} xsi:noNamespaceSchemaLocation="no.xsd"><a/></r>'], [], {}),
+    "xsi:type": (
+        [f'<r {XSI} {XS} xmlns:t="urn:t"><a xsi:type="xs:int">1</a><b xsi:type="t:B"><c/></b></r>'],
+        [],
+        {},
+    ),
+    "nil with content": ([f'<r {XSI}><a xsi:nil="true">x</a></r>'], [], {}),
+    "namespace": (
+        ['<r xmlns="urn:x" f="1"/>'],
+        [],
+        {'<r xmlns="urn:x"/>': ALL, '<r f="1"/>': TYPED},
+    ),
+    "namespaces": (
+        ['<r xmlns="urn:x" xmlns:y="urn:y" y:f="1"><y:a><b/><c xmlns=""/></y:a></r>', "<s/>"],
+        [],
+        {'<r xmlns="urn:x" xmlns:y="urn:y" y:f="1"><a><b/><c xmlns=""/></a></r>': ALL},
+    ),
+    "cautious": (
+        ["<r><zip>024</zip><zip>135</zip><n>1</n><who>Bob</who></r>"],
+        ["<r><zip>N1 9</zip><n>100000</n><who>Bob B: Jr</who></r>"],
+        {},
+    ),
+    "datatypes": (
+        ['<r><v n="1" d="2024-02-29">1.5</v><v n="-20" d="2023-01-01"> 2 </v></r>'],
+        [],
+        {'<r><v n="x" d="2024-02-29">1</v></r>': TYPED, '<r><v n="1" d="soon">1</v></r>': TYPED},
+    ),
+    "no such day": (["<r><d>2023-02-29</d><d>2023-01-01</d></r>"], [], {}),
+    "default": (['<!DOCTYPE r [<!ATTLIST r a CDATA "x">]><r/>'], ["<r/>", '<r a="y"/>'], {}),
+    "not a choice": (["<r><a/><b/><a/></r>"], [], {"<r><b/></r>": ALL, "<r><a/><b/><b/></r>": ALL}),
+    "unordered": (["<r><a/><b/></r>", "<r><b/><a/></r>"], [], {"<r><a/><a/></r>": ALL}),
+    "two types": (
+        ["<r><x><n><a/></n></x><y><n><b/></n></y></r>"],
+        [],
+        {"<r><x><n><b/></n></x><y><n><b/></n></y></r>": TYPED},
+    ),
+    "text or children": (
+        ["<r><x><n>Bob</n></x><y><n><b/></n></y></r>"],
+        [],
+        {"<r><x><n><b/></n></x><y><n><b/></n></y></r>": TYPED},
+    ),
+    "mixed": (["<p>a <b>b</b> c <i>d</i></p>"], ["<p><i/>x<b/><i/></p>"], {"<p><u/></p>": ALL}),
+    "entities": (
+        ['<!DOCTYPE r [<!ENTITY e "<a>1</a>">]><r>&e;<b><![CDATA[<]]></b><c><!--c--></c></r>'],
+        [],
+        {"<r><b/><c/></r>": ALL},
+    ),
+    "xml attributes": (['<r xml:lang="en" xml:id="a" xml:space="preserve"/>'], [], {}),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_small_inputs(name, tmp_path):
+    given, accepted, rejected = CASES[name]
+    found = judges(lstar.schema.infer([text.encode() for text in given]), tmp_path)
+    for text, expected in (dict.fromkeys(given + accepted, frozenset()) | rejected).items():
+        assert {key for key, valid in found.items() if not valid(text.encode())} == expected, text
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_generated_documents_are_accepted_in_any_order(seed, tmp_path):
+    documents = random_corpus(Random(seed))
+    for key, valid in judges(lstar.schema.infer(documents), tmp_path).items():
+        assert [document for document in documents if not valid(document)] == [], key
+    # Files are read in the order of their names, so other names give another order.
+    (again := tmp_path / "again").mkdir()
+    for number, document in enumerate(sorted(documents, reverse=True)):
+        (again / f"{number}.xml").write_bytes(document)
+    schema = lstar.schema.infer(again)
+    for suffix in ("xsd", "dtd", "rng"):
+        for path in lstar.schema.save(schema, again / f"s.{suffix}").files:
+            assert path.read_bytes() == (tmp_path / path.name).read_bytes()
+
+
+def test_jing_accepts_them_too(tmp_path):
+    corpora = [[text.encode() for text in given] for given, _, _ in CASES.values()]
+    corpora += [random_corpus(Random(seed)) for seed in range(100)]
+    corpora.append([holding(f"key{n}" for n in range(400))])
+    cases = [(tmp_path / f"{number}.rng", documents) for number, documents in enumerate(corpora)]
+    for path, documents in cases:
+        lstar.schema.save(lstar.schema.infer(documents), path)
+    done = run_jing(cases, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert run_jing([(cases[0][0], [b"<a><d/></a>"])], tmp_path).returncode == 1
+
+
+def test_free_form_content_gets_a_wildcard(tmp_path):
+    documents = [f"<r><id/><set><k{n}>v</k{n}></set></r>".encode() for n in range(9)]
+    found = judges(lstar.schema.infer(documents), tmp_path)
+    assert {k for k in found if found[k](b"<r><id/><set><new x='1'><y/></new></set></r>")} == TYPED
+    assert not any(valid(b"<r><set/></r>") for valid in found.values())
+
+
+def test_what_a_format_cannot_say_is_reported(tmp_path):
+    schema = lstar.schema.infer([holding("abcc"), holding("cba")])
+    notes = {s: lstar.schema.save(schema, tmp_path / f"s.{s}").notes for s in ("xsd", "rng")}
+    assert "cannot say this unordered content" in notes["xsd"][0]
+    assert notes["rng"] == []
+
+
+def test_a_side_file_never_replaces_another_file(tmp_path):
+    (tmp_path / "s.1.xsd").write_text("mine")
+    with pytest.raises(FormatError, match="is taken"):
+        lstar.schema.save(lstar.schema.infer(b'<r><a xmlns="urn:a"/></r>'), tmp_path / "s.xsd")
+    assert (tmp_path / "s.1.xsd").read_text() == "mine"
+
+
+def test_summing_up_in_pieces_changes_nothing(monkeypatch):
+    body = "<h/>" + "<a>1</a><b k='1'/><a>2</a>" * 1500 + "<t>" + " " * 500 + "7</t>"
+    document = f"<r>{body}</r>".encode()
+    whole = str(lstar.schema.infer(document))
+    monkeypatch.setattr(reading, "_BATCH_BYTES", 100)
+    monkeypatch.setattr(reading.parsing, "_CHUNK", 700)
+    assert str(lstar.schema.infer(document)) == whole
+    assert whole.startswith("r: (h, (a, b?)+, t)\nh: empty\na: integer")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "\ufeff<é>ü</é>".encode(),
+        '<?xml version="1.0" encoding="UTF-16"?>\r\n<é>ü</é>'.encode("utf-16"),
+        '<?xml version="1.0" encoding="ISO-8859-1"?><é>ü</é>'.encode("latin-1"),
+        '<!DOCTYPE é SYSTEM "missing.dtd"><é>&uuml;</é>'.encode(),
+    ],
+)
+def test_encodings_and_doctypes(data):
+    assert str(lstar.schema.infer(data)) == "é: string"
+
+
+def test_nothing_external_is_loaded(tmp_path):
+    (tmp_path / "part").write_text("<secret/>")
+    (tmp_path / "more.dtd").write_text('<!ATTLIST r secret CDATA "1">')
+    doctype = f'<!DOCTYPE r SYSTEM "{tmp_path}/more.dtd" [<!ENTITY e SYSTEM "{tmp_path}/part">]>'
+    schema = lstar.schema.infer(f"{doctype}<r>&e;</r>".encode())
+    assert (str(schema), schema.roots["r"].attributes) == ("r: string", {})
+    assert "not loaded" in schema.notes[0]
+
+
+LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+CHAIN = "".join(f'<!ENTITY e{n + 1} "&e{n};">' for n in range(50_000))
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "message"),
+    [
+        (f'<!DOCTYPE r [<!ENTITY e0 "{"ha" * 50}">{LAUGHS}]><r>&e9;</r>', TooLargeError, "expand"),
+        (f'<!DOCTYPE r [<!ENTITY e0 "x">{CHAIN}]><r>&e50000;</r>', TooLargeError, "entities"),
+        ("<a>" * 100_000, TooLargeError, "nest more than"),
+        ("<r>\n<a>\n</r>", FormatError, "line 3, .*mismatched tag"),
+        ("<r><p:a/></r>", FormatError, "line 1, .*unbound prefix"),
+        ("", FormatError, "no element found"),
+        ('<?xml version="1.0" encoding="nonesuch"?><r/>', FormatError, "encoding"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_refusals_name_the_file(text, error, message, tmp_path):
+    (tmp_path / "bad.xml").write_text(text)
+    with pytest.raises(error, match=rf"bad\.xml.*{message}"):
+        lstar.schema.infer(tmp_path)
+
+
+def test_the_command(command_here, tmp_path):
+    (tmp_path / "a.XML").write_bytes(holding("ab"))
+    (tmp_path / "true.dtd").write_text("<!ENTITY % b 'b|c'><!ELEMENT r (a,(%b;)+)><!ELEMENT c ANY>")
+    done = command_here("schema", ".", "-o", "s.dtd", "--draw", "pictures", "--compare", "true.dtd")
+    assert "r: narrower; lacks (a, c)\n" in done.stdout
+    assert [path.name for path in (tmp_path / "pictures").iterdir()] == ["r.svg"]
+    done = command_here("diff", "true.dtd", "s.dtd", "--json")
+    assert done.returncode == 1
+    elements = json.loads(done.stdout)["elements"]
+    assert elements["r"] == {"verdict": "wider", "extra": ["a", "c"], "missing": None}
+    assert elements["c"]["verdict"] == "only in first"
+    assert command_here("diff", "s.dtd", "s.dtd").returncode == 0
+
+    (tmp_path / "parts.dtd").write_text('<!ENTITY % m SYSTEM "s.dtd">%m;')
+    for arguments, message in [
+        ("diff parts.dtd s.dtd", "nothing external is loaded"),
+        ("schema . --workers 2", "--workers goes with"),
+        ("schema . -o s.svg", "extension must be"),
+        ("schema none.xml", "cannot read none.xml"),
+    ]:
+        done = command_here(*arguments.split())
+        assert done.returncode == 2
+        assert re.fullmatch(f"lstar: .*{message}.*\n", done.stderr)

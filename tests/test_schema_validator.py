@@ -1,0 +1,137 @@
+"""Schemas learned from a validator, against the schema that it enforces."""
+
+import io
+import json
+import shutil
+
+import pytest
+from lxml import etree
+from machines import Counting
+from schemas import holding, judges, parsed
+
+import lstar
+import oracles
+from lstar.errors import BoxError, CacheError, InputError
+
+LIBRARY = """
+<!ELEMENT library (title, note?, book+, loan*)>
+<!ELEMENT book (title, (author+ | editor), note?, (tag, tag)?)>
+<!ATTLIST book id ID #REQUIRED lang CDATA #IMPLIED>
+<!ELEMENT loan (note*)> <!ATTLIST loan book IDREF #REQUIRED>
+<!ELEMENT title (#PCDATA)> <!ELEMENT author (#PCDATA)> <!ELEMENT editor (#PCDATA)>
+<!ELEMENT note (#PCDATA | tag)*> <!ELEMENT tag EMPTY>
+"""
+BOOKS = [
+    b'<library><title>T</title><book id="a" lang="en"><title>1</title><author>A</author></book>'
+    b'<book id="b" lang="de"><title>2</title><editor>E</editor><note/><tag/><tag/></book>'
+    b'<loan book="b"/></library>'
+]
+
+
+def dtd_validator(text):
+    dtd = etree.DTD(io.StringIO(text))
+    return lambda document: dtd.validate(parsed(document))
+
+
+def xsd_validator(body, more=""):
+    text = f'<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema" {more}>{body}</xs:schema>'
+    schema = etree.XMLSchema(etree.fromstring(text))
+    return lambda document: schema.validate(parsed(document))
+
+
+def test_one_document_gives_the_true_dtd_despite_ids(tmp_path):
+    schema = oracles.learn_schema(BOOKS, dtd_validator(LIBRARY))
+    (tmp_path / "true.dtd").write_text(LIBRARY)
+    compared = lstar.schema.compare(schema, tmp_path / "true.dtd")
+    assert {each.verdict for each in compared.values()} == {"equal"}
+    book = schema.types["book"]
+    assert {name: each.required for name, each in book.attributes.items()} == {"id": 1, "lang": 0}
+    assert (book.guarantee.epsilon, schema.types["note"].text) == (0.01, "string")
+    assert all(valid(BOOKS[0]) for valid in judges(schema, tmp_path).values())
+
+
+def test_twenty_unordered_children_cost_no_automaton():
+    names = [f"e{n:02}" for n in range(20)]
+    parts = "".join(f'<xs:element name="{n}" minOccurs="{int(n == "e07")}"/>' for n in names)
+    parts = parts.replace("/>", ' type="xs:string"/>')
+    valid = xsd_validator(
+        f'<xs:element name="r"><xs:complexType>'
+        f"<xs:all>{parts}</xs:all></xs:complexType></xs:element>"
+    )
+    schema = oracles.learn_schema([holding(names)], valid)
+    assert str(schema.roots["r"]) == f"({'? & '.join(names)}?)".replace("e07?", "e07")
+    assert schema.cost.calls < 2000
+
+
+def test_places_namespaces_wildcards_and_datatypes(tmp_path):
+    def holder(name, inner):
+        body = f"<xs:complexType><xs:sequence>{inner}</xs:sequence></xs:complexType>"
+        return f'<xs:element name="{name}">{body}</xs:element>'
+
+    number = '<xs:element name="v" type="xs:integer" maxOccurs="{}"/>'
+    anything = '<xs:any processContents="skip" minOccurs="0" maxOccurs="unbounded"/>'
+    inner = holder("x", holder("n", number.format(2))) + holder("y", holder("n", number.format(1)))
+    valid = xsd_validator(
+        holder("r", inner + holder("z", anything)),
+        'targetNamespace="urn:t" elementFormDefault="qualified"',
+    )
+    document = b'<r xmlns="urn:t"><x><n><v>1</v></n></x><y><n><v>2</v></n></y><z><q/></z></r>'
+    schema = oracles.learn_schema([document], valid)
+    shown = {label: str(schema.types[label]) for label in ("x.n", "y.n", "z", "v")}
+    assert shown == {"x.n": "(v, v?)", "y.n": "(v)", "z": "any elements", "v": "integer"}
+    assert all(accepts(document) for accepts in judges(schema, tmp_path).values())
+
+
+def test_what_has_no_deterministic_expression_is_widened_and_reported(tmp_path):
+    def valid(document):
+        root = parsed(document)
+        names = "".join(child.tag for child in root)
+        plain = not (root.text or any(len(child) or child.text for child in root))
+        return plain and set(names) <= set("ab") and names[-2:-1] == "a"
+
+    schema = oracles.learn_schema([holding("ab"), holding("baa")], valid)
+    assert "no deterministic" in lstar.schema.save(schema, tmp_path / "s.xsd").notes[0]
+
+
+def test_documents_are_accepted_where_an_attribute_decides_the_children(tmp_path):
+    def valid(document):
+        root = parsed(document)
+        return [node.tag for node in root.iter()] == ["r", root.get("has")]
+
+    documents = [b'<r has="a"><a/></r>', b'<r has="b"><b/></r>']
+    schema = oracles.learn_schema(documents, valid)
+    assert (str(schema.roots["r"].content), schema.roots["r"].guarantee) == ("(a | b)", None)
+    assert all(all(map(accepts, documents)) for accepts in judges(schema, tmp_path).values())
+
+
+def test_a_budget_leaves_a_usable_schema_and_the_cache_resumes(tmp_path):
+    box, cache = Counting(dtd_validator(LIBRARY)), tmp_path / "cache"
+    partial = oracles.learn_schema(BOOKS, box, max_queries=300, cache=cache)
+    assert (partial.stop, len(box.asked) <= 300) == (lstar.Stop.MAX_QUERIES, True)
+    assert all(valid(BOOKS[0]) for valid in judges(partial, tmp_path).values())
+    first = oracles.learn_schema(BOOKS, box, cache=cache)
+    again = oracles.learn_schema(BOOKS, box, cache=cache, workers=1)
+    assert str(again) == str(first)
+    assert again.cost.calls == again.cost.checks < first.cost.calls / 4
+    box.function = lambda _: False
+    with pytest.raises(CacheError, match="has changed"):
+        oracles.learn_schema(BOOKS, box, cache=cache)
+
+
+def test_bad_documents_and_validators():
+    with pytest.raises(InputError, match="rejects 1 document"):
+        oracles.learn_schema([b"<library/>", *BOOKS], dtd_validator(LIBRARY))
+    with pytest.raises(BoxError, match=r"<library>.*ZeroDivisionError"):
+        oracles.learn_schema(BOOKS, lambda document: document == BOOKS[0] or 1 / 0)
+
+
+@pytest.mark.skipif(not shutil.which("xmllint"), reason="xmllint is not installed")
+def test_a_program_that_reads_the_doctype(command_here, tmp_path):
+    doctype = "<!DOCTYPE r [<!ELEMENT r (a?, b)><!ELEMENT a EMPTY><!ELEMENT b EMPTY>]>"
+    (tmp_path / "r.xml").write_bytes(f'<?xml version="1.0"?>{doctype}<r><a/><b/></r>'.encode())
+    done = command_here(
+        *("schema", "r.xml", "--command", "xmllint --noout --valid {file}", "--json"),
+        *("--reject-status", 3, "--reject-status", 4, "--workers", 2, "--epsilon", 0.1),
+    )
+    root = json.loads(done.stdout)["types"]["r"]
+    assert (root["content"], root["guarantee"]["kind"]) == ("(a?, b)", "pac")
