@@ -36,9 +36,10 @@ def scores(corpus, command, train=0.5):
     scorer = [sys.executable, corpus.parent / "score.py", corpus, "--json", "--format", "xsd"]
     done = subprocess.run([*scorer, "--infer", command, "--train", str(train)], capture_output=True)
     n = Counter(json.loads(done.stdout))
-    assert n["train_ok"] == n["train"], done.stderr
+    refused = n["train"] - n["train_ok"]
     shares = [("held_ok", "held"), ("held_known", "held"), ("clean_rejected", "clean")]
-    return "(a) {:.1f}, (a0) {:.1f}, (b') {:.1f}".format(*(100 * n[a] / n[b] for a, b in shares))
+    text = "(a) {:.1f}, (a0) {:.1f}, (b') {:.1f}".format(*(100 * n[a] / n[b] for a, b in shares))
+    return text + f", refuses {refused} of its own documents" * bool(refused)
 
 
 def alone(data):

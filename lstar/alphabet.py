@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import sys
+from codecs import charmap_decode
 from collections.abc import Hashable, Iterable, Sequence, Set
 from functools import cached_property
 from itertools import chain, repeat
@@ -38,6 +39,7 @@ class Alphabet(tuple[Any, ...]):
     """A tuple of distinct symbols. Its words are `str` if it was given as one, else tuples."""
 
     is_text: bool
+    _list: list[Any]  # a subclass of tuple is slow to index
     _indices: dict[Hashable, int]
 
     def __new__(cls, symbols: Iterable[Hashable]) -> Alphabet:
@@ -57,7 +59,7 @@ class Alphabet(tuple[Any, ...]):
         if len(self._indices) < len(self):
             repeated = next(s for index, s in enumerate(self) if self._indices[s] != index)
             raise InputError(f"the alphabet has {brief(repeated)} twice")
-        self.is_text = isinstance(symbols, str)
+        self.is_text, self._list = isinstance(symbols, str), list(self)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -100,8 +102,15 @@ class Alphabet(tuple[Any, ...]):
             raise InputError(f"{role} {brief(word)} is not a sequence of symbols") from None
 
     def decode(self, word: Iterable[int]) -> Symbols:
-        symbols = [self[index] for index in word]
-        return "".join(symbols) if self.is_text else tuple(symbols)
+        symbols = self._list
+        spelled = [symbols[index] for index in word]
+        return "".join(spelled) if self.is_text else tuple(spelled)
+
+    def decode_many(self, words: Iterable[Word]) -> list[Symbols]:
+        if self.is_text and len(self) <= 256 and "\ufffe" not in self._indices:  # a codec's gap
+            table: Any = "".join(self)
+            return [charmap_decode(bytes(word), "strict", table)[0] for word in words]
+        return [*map(self.decode, words)]
 
     def quote(self, word: Iterable[int]) -> str:
         """An encoded word, as a message shows it."""

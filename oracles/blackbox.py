@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import compress
 from random import Random
 from typing import Any, Unpack
 
@@ -13,7 +15,7 @@ from lstar.budget import Budget, Halt
 from lstar.pac.sources import seeded
 from lstar.result import Guarantee, Stop, counted
 from oracles import search
-from oracles.box import BoxOptions
+from oracles.box import GO_ON, MOST_STATES, BoxOptions
 from oracles.evidence import Evidence, supporting_words
 from oracles.functions import FunctionOracle
 from oracles.growth import CountingProbe
@@ -21,11 +23,6 @@ from oracles.samplers import SamplerFunction, as_sampler, word_list
 from oracles.search import Scene, Strategy
 from oracles.search.scene import NEARBY
 from oracles.testing import PacTests, batches, check_effort, passes
-
-MOST_STATES = 1000
-"""Where a run stops by itself, unless the user sets `max_states`."""
-
-_GO_ON = "To go on all the same, set max_states (--max-states)"
 
 
 class BlackBoxTeacher(FunctionOracle):
@@ -98,7 +95,7 @@ class BlackBoxTeacher(FunctionOracle):
             self._confirm_support(scene)
         if self._probe and (evidence := self._probe.evidence(scene)):
             self._confirm_support(scene)
-            raise Halt(Stop.GROWING, f"{evidence}. {_GO_ON}")
+            raise Halt(Stop.GROWING, f"{evidence}. {GO_ON}")
         if (word := self._evidence.shortest_against(model)) is not None:
             self.confirm([word])
             return word
@@ -138,8 +135,9 @@ class BlackBoxTeacher(FunctionOracle):
         for scene.effort in passes(self._effort):
             self.budget.check_time()
             for batch in batches(filter(self.is_new, self._strategy(scene)), self.is_new):
-                outputs = zip(batch, self.ask(batch), strict=True)
-                if wrong := [w for w, output in outputs if output != scene.hypothesis.predict(w)]:
+                shown, predicted = self.traces(batch), scene.hypothesis.traces(batch)
+                if shown != predicted:
+                    wrong = compress(batch, map(operator.ne, shown, predicted))
                     return min(wrong, key=len)
         return None
 
@@ -180,4 +178,4 @@ class BlackBoxTeacher(FunctionOracle):
         reason += (
             f"It was still showing new ones on {', '.join(map(self.alphabet.quote, latest))}. "
         )
-        return Halt(Stop.GROWING, reason + _GO_ON)
+        return Halt(Stop.GROWING, reason + GO_ON)

@@ -28,6 +28,10 @@ from oracles.workers import TaskFailed, Workers
 DEFAULT_TIMEOUT = 30.0
 SPOT_CHECKS = 32
 
+MOST_STATES = 1000
+"""Where a run stops by itself, unless the user sets `max_states`."""
+GO_ON = "To go on all the same, set max_states (--max-states)"
+
 
 class BoxOptions(TypedDict, total=False):
     """The keywords that every teacher of a black box takes."""
@@ -140,10 +144,12 @@ class Box(Oracle):
                 store.put(self.answered_part(word, answer), answer, votes)
 
         try:
-            self._poll([w for w in words if w not in answers] if answers else words, votes, keep)
+            missing = [word for word in words if word not in answers] if answers else words
+            self._poll(missing, votes, keep if store else answers.__setitem__)
         finally:
-            # In the order asked, whichever worker was first.
-            self.remember({word: answers[word] for word in words if word in answers})
+            if list(answers) != words:  # keep the order asked, whichever worker was first
+                answers = {word: answers[word] for word in words if word in answers}
+            self.remember(answers)
 
     def confirm(self, words: Iterable[Word]) -> None:
         """Ask remembered words again. A changed answer never goes unnoticed."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any, Unpack
 
 import numpy as np
@@ -58,17 +59,17 @@ class FunctionOracle(Box):
 
     def ask(self, words: Sequence[Word]) -> list[Hashable]:
         known = self.known
-        if missing := [word for word in dict.fromkeys(words) if word not in known]:
+        if missing := [*dict.fromkeys(filterfalse(known.__contains__, words))]:
             kind = self.kind
             self.fetch(missing)
             if self.kind is not kind:
                 raise Restart
         else:
             self.budget.check_time()
-        return [known[word] for word in words]
+        return [*map(known.__getitem__, words)]
 
     def traces(self, words: Sequence[Word]) -> list[tuple[Hashable, ...]]:
-        return [(output,) for output in self.ask(words)]
+        return [*zip(self.ask(words))]
 
     def test(self, hypothesis: Automaton) -> Word | Guarantee:
         """On its own it only answers; the teachers add the search."""
@@ -98,11 +99,11 @@ class FunctionOracle(Box):
         return identify(self._function, reading, self.alphabet.is_text)
 
     def call(self, words: Sequence[Word], heard: Callable[[Word, Hashable], None]) -> None:
-        decode = self.alphabet.decode
+        decode = self.alphabet.decode_many
         if not self._batch:
             try:
                 self.run_tasks(
-                    [decode(word) for word in words],
+                    decode(words),
                     lambda position, answer: heard(words[position], answer),
                     lambda position: [words[position]],
                 )
@@ -118,7 +119,7 @@ class FunctionOracle(Box):
                 heard(word, answer)
 
         try:
-            tasks = [[decode(word) for word in group] for group in groups]
+            tasks = [decode(group) for group in groups]
             self.run_tasks(tasks, report, groups.__getitem__)
         finally:
             self.budget.calls += sum(map(len, groups[: self.workers.begun]))
@@ -157,7 +158,8 @@ class _Caller:
     batched: bool
 
     def __call__(self, task: Any) -> Any:
-        return self._read(task, self.function(task))
+        outcome = self.function(task)
+        return outcome if type(outcome) is bool and not self.batched else self._read(task, outcome)
 
     def _read(self, task: Any, outcome: Any) -> Any:
         if not self.batched:

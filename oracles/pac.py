@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import Any, Unpack
 
 from lstar.alphabet import Word, brief
@@ -70,7 +71,9 @@ class PacTeacher(FunctionOracle):
     def _sample(self, hypothesis: Automaton) -> Word | Guarantee:
         draws = self._draws(self._tests.begin_test())
         if self._source is None:
-            return self._tests.judge(self, hypothesis, (w for w, _ in draws), str(self._sampler))
+            return self._tests.judge(
+                self, hypothesis, map(itemgetter(0), draws), str(self._sampler)
+            )
         accepted = 0
         for word, label in draws:
             output = self.output_for(label)
@@ -101,8 +104,8 @@ class PacTeacher(FunctionOracle):
     def _draw_ahead(self, wanted: int) -> None:
         count = min(wanted, MOST_DRAWN_AT_ONCE)
         if self._source is None:
-            words = self._sampler.draw(self._rng, count)
-            self._fresh.extend((self.alphabet.encode(word, "the sample"), None) for word in words)
+            words = self._sampler.draw_encoded(self._rng, count, self.alphabet)
+            self._fresh.extend(zip(words, repeat(None)))
             return
         for word, label in islice(self._source, count):
             self._fresh.append((self.alphabet.encode(word, "the sample"), label))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from numbers import Integral
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from lstar.alphabet import Alphabet, Symbols, brief
+from lstar.alphabet import Alphabet, Symbols, Word, brief
 from lstar.errors import InputError
 from lstar.result import counted
 
@@ -24,6 +24,9 @@ class Sampler(ABC):
 
     @abstractmethod
     def draw(self, rng: Generator, count: int) -> list[Symbols]: ...
+
+    def draw_encoded(self, rng: Generator, count: int, alphabet: Alphabet) -> list[Word]:
+        return [alphabet.encode(word, "the sample") for word in self.draw(rng, count)]
 
     def fixed_words(self) -> Iterable[Symbols]:
         """Words that cover all it draws from, so that a teacher can check them at the start."""
@@ -51,7 +54,27 @@ class _UserSampler(Sampler):
         return "words from your sampler" + ("" if name.startswith("<") else f" {name}")
 
 
-class RandomWords(Sampler):
+class _OverAlphabet(Sampler):
+    """Draws indices, which a teacher with the same alphabet takes as they are."""
+
+    _alphabet: Alphabet
+
+    @abstractmethod
+    def _indices(self, rng: Generator, count: int) -> list[Word]: ...
+
+    def draw(self, rng: Generator, count: int) -> list[Symbols]:
+        return self._alphabet.decode_many(self._indices(rng, count))
+
+    def draw_encoded(self, rng: Generator, count: int, alphabet: Alphabet) -> list[Word]:
+        if alphabet == self._alphabet:
+            return self._indices(rng, count)
+        return super().draw_encoded(rng, count, alphabet)
+
+    def fixed_words(self) -> Iterable[Symbols]:
+        return [(symbol,) for symbol in self._alphabet]
+
+
+class RandomWords(_OverAlphabet):
     """Independent symbols, uniform or by `weights` (a symbol that is left out weighs 1).
 
     The length is geometric from 0 with `mean_length`, unless `lengths` lists equally likely
@@ -79,17 +102,14 @@ class RandomWords(Sampler):
             raise InputError(f"lengths must be whole numbers from 0, not {brief(lengths)}")
         self._length_shares = _shares(lengths.values()) if isinstance(lengths, Mapping) else None
 
-    def draw(self, rng: Generator, count: int) -> list[Symbols]:
+    def _indices(self, rng: Generator, count: int) -> list[Word]:
         if self._lengths is None:
             lengths = _geometric(rng, self._mean_length, count)
         else:
             lengths = rng.choice(self._lengths, count, p=self._length_shares).tolist()
         indices = rng.choice(len(self._alphabet), sum(lengths), p=self._symbol_shares)
-        stream = self._alphabet.decode(indices.tolist())
+        stream = tuple(indices.tolist())
         return [stream[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
-
-    def fixed_words(self) -> Iterable[Symbols]:
-        return [(symbol,) for symbol in self._alphabet]
 
     def __str__(self) -> str:
         symbols = "uniform" if self._symbol_shares is None else "weighted"
@@ -124,7 +144,7 @@ class Corpus(Sampler):
         return f"words drawn {how} from a corpus of {len(self._words):,}"
 
 
-class Mutations(Sampler):
+class Mutations(_OverAlphabet):
     """An example after a geometric number of edits, from 0 with `mean_edits`."""
 
     def __init__(
@@ -138,11 +158,13 @@ class Mutations(Sampler):
         if not self._examples:
             raise InputError("there are no examples to mutate")
 
-    def draw(self, rng: Generator, count: int) -> list[Symbols]:
-        words = []
-        for edits in _geometric(rng, self._mean_edits, count):
-            word = list(self._examples[rng.integers(len(self._examples))])
-            for action, place, symbol in rng.random((edits, 3)).tolist():
+    def _indices(self, rng: Generator, count: int) -> list[Word]:
+        words, counts = [], _geometric(rng, self._mean_edits, count)
+        chances = iter(rng.random((sum(counts), 3)).tolist())
+        picks = rng.integers(len(self._examples), size=count).tolist()
+        for pick, edits in zip(picks, counts, strict=True):
+            word = list(self._examples[pick])
+            for action, place, symbol in islice(chances, edits):
                 new = int(symbol * len(self._alphabet))
                 if action < 1 / 3 or not word:
                     word.insert(int(place * (len(word) + 1)), new)
@@ -150,11 +172,8 @@ class Mutations(Sampler):
                     word[int(place * len(word))] = new
                 else:
                     del word[int(place * len(word))]
-            words.append(self._alphabet.decode(word))
+            words.append(tuple(word))
         return words
-
-    def fixed_words(self) -> Iterable[Symbols]:
-        return [(symbol,) for symbol in self._alphabet]
 
     def __str__(self) -> str:
         return (

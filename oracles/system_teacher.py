@@ -17,15 +17,12 @@ from lstar.errors import InputError
 from lstar.pac.sources import seeded
 from lstar.result import CompleteGuarantee, Guarantee, Stop
 from lstar.teacher import Restart
-from oracles.box import BoxOptions
+from oracles.box import GO_ON, MOST_STATES, BoxOptions
 from oracles.conformance.earlier import disagreements, landmarks
 from oracles.conformance.suites import complete_suite
 from oracles.conformance.tours import Tours
 from oracles.systems import System, SystemOracle
 from oracles.testing import PacTests, check_effort, passes
-
-MOST_STATES = 1000
-"""Where a run stops by itself, unless the user sets `max_states`."""
 
 _LONGEST_RUN = 300
 _MEAN_WALK = 6
@@ -144,7 +141,7 @@ class SystemTeacher(SystemOracle):
             Stop.GROWING,
             f"the states kept growing, past {MOST_STATES:,}, last on "
             f"{self.alphabet.quote(self.position)}. If outputs hold counters, times or ids, map "
-            "them to a few values. To go on all the same, set max_states (--max-states)",
+            f"them to a few values. {GO_ON}",
         )
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import compress, count
 from numbers import Real
 
 from lstar.alphabet import Word, brief
@@ -76,10 +77,10 @@ class PacTests:
         """Label the draws of the current test by asking, up to the first disagreement."""
         accepted = 0
         for batch in batches(draws, oracle.is_new):
-            for word, trace in zip(batch, oracle.traces(batch), strict=True):
-                if trace != hypothesis.trace(word):
-                    return word
-                accepted += trace == (True,)
+            shown, predicted = list(oracle.traces(batch)), hypothesis.traces(batch)
+            if shown != predicted:
+                return next(compress(batch, map(operator.ne, shown, predicted)))
+            accepted += shown.count((True,))
         return self.passed(distribution, accepted if isinstance(hypothesis, Dfa) else None)
 
     def passed(self, distribution: str, accepted: int | None) -> PacGuarantee:

@@ -82,6 +82,20 @@ def test_places_namespaces_wildcards_and_datatypes(tmp_path):
     assert all(accepts(document) for accepts in judges(schema, tmp_path).values())
 
 
+def test_lists_of_one_name_whose_items_differ():
+    def valid(document):
+        root = parsed(document)
+        items = [[c.tag for c in item] for item in root.iterfind("*/list/item")]
+        shape = [node.tag for node in root.iter() if node.tag not in "ab"]
+        return shape == ["r", "x", "list", "item", "y", "list", "item"] and items == [["a"], ["b"]]
+
+    document = b"<r><x><list><item><a/></item></list></x><y><list><item><b/></item></list></y></r>"
+    root = oracles.learn_schema([document], valid).roots["r"]
+    items = [root.children[side].children["list"].children["item"] for side in "xy"]
+    assert [item.content.names for item in items] == [["a"], ["b"]]
+    assert all(item.guarantee for item in items)
+
+
 def test_what_has_no_deterministic_expression_is_widened_and_reported(tmp_path):
     def valid(document):
         root = parsed(document)

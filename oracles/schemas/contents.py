@@ -55,9 +55,13 @@ class Learned:
 
     @cached_property
     def hallmarks(self) -> list[Children]:
-        """Children that take every transition, for telling whether another place is the same."""
+        """Children that try every name at every state, to tell whether a place is the same."""
         if self.dfa is not None:
-            return [tuple(word) for word in self.dfa.covering_words()]
+            instead, besides = _gaps(self.dfa)
+            words = [left + right for left, right in instead] + [left for left, _ in besides]
+            for name in self.dfa.alphabet:
+                words += [(*left, name, *right) for left, right in besides]
+            return [*dict.fromkeys([*words, *map(tuple, self.dfa.covering_words())])]
         full = tuple(self.content.names)
         return [full[::-1], *(full[:i] + full[i + 1 :] for i in range(len(full))), full + full[:1]]
 

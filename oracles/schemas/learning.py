@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,7 @@ from lstar.budget import Budget, Halt
 from lstar.errors import InputError
 from lstar.pac.schedules import check_accuracy
 from lstar.result import Stop, counted
+from lstar.schema.content import EMPTY
 from lstar.schema.inference import by_pairs, from_reader
 from lstar.schema.model import ElementType, Schema
 from lstar.schema.parsing import Sources, documents
@@ -27,6 +28,7 @@ from oracles.schemas.validator import Validator
 from oracles.testing import check_effort
 
 _MOST_TYPES_A_NAME = 25
+_DEPTH = 3
 
 
 def learn_schema(
@@ -94,12 +96,13 @@ class _Survey:
             )
         stock, references = Stock(self._trees), References(self._trees, self._validator)
         smallest = {tree.root.name: tree for tree in reversed(self._trees)}
-        waiting = deque(
+        # Depth first, so that a type is whole before another place is compared with it.
+        waiting = [
             (self.roots, Place(stock, references, tree.doctype, (name,), tree.root))
             for name, tree in sorted(smallest.items())
-        )
+        ]
         while waiting:
-            owner, place = waiting.popleft()
+            owner, place = waiting.pop()
             if not self._validator.accepts_one(place.with_node(place.node)):
                 continue
             kind, is_new = self._type_at(place)
@@ -113,7 +116,7 @@ class _Survey:
         name = place.node.name
         outline = probed(place, self.seen[name], self._validator)
         for kind, earlier in self._by_name[name]:
-            if vars(earlier) == vars(outline) and self._behaves_as(place, self.learned.get(kind)):
+            if vars(earlier) == vars(outline) and self._behaves_as(place, kind, {kind}):
                 return kind, False
         if len(self._by_name[name]) == _MOST_TYPES_A_NAME:
             return self.seen[name], False
@@ -131,11 +134,21 @@ class _Survey:
         self._by_name[name].append((kind, outline))
         return kind, True
 
-    def _behaves_as(self, place: Place, learned: Learned | None) -> bool:
-        if learned is None:
+    def _behaves_as(
+        self, place: Place, kind: ElementType, assumed: set[ElementType], depth: int = _DEPTH
+    ) -> bool:
+        """Lists of one name may differ only in their items, so look some levels down too."""
+        if (learned := self.learned.get(kind)) is None:
             return True
         words = [place.node.word, *learned.hallmarks]
-        if not any(words):
-            words = [(name,) for name in place.stock.children(place.node.name)]
+        words += [(n,) for n in place.stock.children(kind.name) if n not in kind.content.names]
         verdicts = self._validator.accepts(map(place.with_children, words))
-        return verdicts == [*map(learned.accepts, words)]
+        if verdicts != [*map(learned.accepts, words)]:
+            return False
+        for name, child in kind.children.items() if depth else ():
+            if child not in assumed and child.content != EMPTY:
+                assumed.add(child)
+                below = place.of_child(learned.having(name), name)
+                if not self._behaves_as(below, child, assumed, depth - 1):
+                    return False
+        return True

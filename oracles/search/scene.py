@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from math import ceil, floor
 from random import Random
 from typing import TypeAlias, TypeVar
 
@@ -65,12 +65,12 @@ class Scene:
 
     def scaled(self, count: float) -> int:
         """A strategy's usual number of words, times the effort."""
-        return math.ceil(count * self.effort)
+        return ceil(count * self.effort)
 
     # Random choices.
 
     def pick(self, items: Sequence[T]) -> T:
-        return items[int(self.rng.random() * len(items))]
+        return items[floor(self.rng.random() * len(items))]
 
     def symbol(self) -> int:
         """A random symbol, by class: one odd symbol is as likely as any of 26 letters."""
@@ -221,8 +221,10 @@ class Scene:
                 strays += len(options) > len(nearer[state])
             elif not (options := nearer[state]):
                 return tuple(symbols)
-            group, state = options[int(random() * len(options))]
-            symbols.append(group[int(random() * len(group))])
+            # One number picks both: its whole part the class, and the rest the member.
+            index = floor(chance := random() * len(options))
+            group, state = options[index]
+            symbols.append(group[floor((chance - index) * len(group))])
 
     @cached_property
     def _firsts(self) -> list[int]:
