@@ -71,6 +71,7 @@ OVERHEAD_BOXES = {
     "float": (r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", "0123456789.e+-", "-1.5e+10"),
     "time of day": (r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?", "0123456789:", "23:59:01"),
     "last six": ("[abc]*a[abc]{5}", "abc", "abcabc"),
+    "last nine": ("[ab]*a[ab]{8}", "ab", "abababbaa"),
 }
 
 
@@ -87,7 +88,7 @@ def overhead():
         sampler = oracles.samplers.Mutations([example], alphabet) if name == "time of day" else None
         cells = []
         for teacher, options in (
-            (oracles.PacTeacher, {"sampler": sampler, "epsilon": 0.001}),
+            (oracles.PacTeacher, {"sampler": sampler}),
             (oracles.BlackBoxTeacher, {"examples": [example]}),
         ):
             shares = []

@@ -3,7 +3,8 @@
 This runs the same command that you would type:
 
     lstar learn --command 'git check-ref-format refs/heads/{}' --alphabet 'lock./@{' \\
-        --example lock --negative-example c.lock --workers 2 -o branches.svg -o branches.json
+        --example lock --negative-example c.lock --effort 0.3 --workers 2 \\
+        -o branches.svg -o branches.json
 """
 
 import subprocess
@@ -16,6 +17,7 @@ options = {
     "--alphabet": "lock./@{",
     "--example": "lock",
     "--negative-example": "c.lock",
+    "--effort": "0.3",
     "--workers": "2",
 }
 arguments = [part for option in options.items() for part in option]

@@ -12,5 +12,5 @@ def optional(module: str, extra: str) -> Any:
     except ImportError:
         library = module.partition(".")[0]
         raise MissingExtraError(
-            f"this needs {library}: run pip install '.[{extra}]' in lstar's folder"
+            f"this needs the extra lstar-pac[{extra}]: run pip install {library}"
         ) from None

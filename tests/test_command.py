@@ -241,3 +241,8 @@ def test_example_files_as_people_save_them(tmp_path):
     assert read_words(path, Alphabet("017 ")) == ["007", " 1"]
     with pytest.raises(InputError, match="line 3: the example ' 1' has ' '"):
         read_words(path, Alphabet("017"))
+
+
+def test_an_unexpected_exception_suggests_its_option(command_here):
+    done = command_here("learn", "--parser", "socket:inet_aton", "--alphabet", "01.")
+    assert (done.returncode, done.stderr.endswith("add --rejects OSError\n")) == (5, True)

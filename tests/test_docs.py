@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 
+import lstar
+import oracles
+from lstar.cli import app
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -45,7 +49,22 @@ def test_links(page):
         assert (page.parent / target).exists()
 
 
+def test_the_reference_has_every_public_name():
+    text = (ROOT / "docs/reference.md").read_text("utf-8")
+    names = [name for m in (lstar, oracles, lstar.passive, lstar.schema) for name in m.__all__]
+    names += [f"lstar {command.callback.__name__}" for command in app.registered_commands]
+    assert [name for name in names if not re.search(rf"`{name}[`(]", text)] == []
+
+
+def test_shell_completion(command, monkeypatch):
+    for name, value in [("_LSTAR_COMPLETE", "complete_bash"), ("COMP_CWORD", "2")]:
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("COMP_WORDS", "lstar infer --hold")
+    assert command().stdout.split() == ["--hold-out"]
+
+
 EXAMPLES = {
+    "trained_classifier.py": (None, ["Learned: a DFA", "is wrongly"]),
     "angluin_by_hand.py": (None, ["<Dfa: 4 states", "The conjecture is right."]),
     "sqlite_transactions.py": (None, ["-> ok ok ok error 1", "-> ok ok ok ok ok 0", "complete Wp"]),
     "redis_transactions.py": (

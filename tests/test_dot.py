@@ -148,6 +148,6 @@ def test_published_files(shared, folder):
     for row, machine in zip(rows, loaded, strict=True):
         assert machine.size == int(row["states"]) + (row["complete"] == "no"), row["file"]
         assert len(machine.alphabet) == int(row["inputs"]), row["file"]
-        assert type(machine).__name__.lower() == row.get("kind", "mealy")
+        assert machine.key == row.get("kind", "mealy")
         if "outputs" in row:
             assert len(set(machine.values) - {None}) == int(row["outputs"]), row["file"]

@@ -18,6 +18,7 @@ FILES = {
     "plain.csv": CSV,
     "header.csv": "\ufeffWord,Label\n" + CSV,
     "other_header.csv": "code,is valid\n" + CSV,
+    "short_header.csv": "w,ok\n" + CSV,
     "semicolons.csv": "Export;\n;\nword;label\n;TRUE\n007;FALSE\n\n1;TRUE\n10;FALSE\n",
     "label_first.tsv": "yes\t\nno\t007\nyes\t1\nno\t10\n",
     "numbered.csv": ",code,label,\n0,,1,\n1,007,0,\n2,1,1,\n3,10,0,\n",
@@ -62,6 +63,7 @@ def test_awkward_words_survive(name, text, options, pairs, tmp_path):
     [
         ("a.csv", "ab,1\nb,0\n\nab,0\n", r"line 1 and .*line 4: the word 'ab' is both"),
         ("a.csv", "abc,ture\nb,0\n", "line 1: the label 'ture'"),
+        ("a.csv", "ab,x\nba,0\n", "line 1: the label 'x'"),
         ("a.csv", "a,1\nb,0\nc,d,1\n", "line 3: 3 values"),
         ("a.csv", "a,b,1\nc,d,0\n", "--word"),
         ("a.txt", "ab\nba\n", "--positive"),

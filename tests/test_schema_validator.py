@@ -149,3 +149,22 @@ def test_a_program_that_reads_the_doctype(command_here, tmp_path):
     )
     root = json.loads(done.stdout)["types"]["r"]
     assert (root["content"], root["guarantee"]["kind"]) == ("(a?, b)", "pac")
+
+
+def test_a_crash_loses_no_answer(command_here, tmp_path):
+    (tmp_path / "r.xml").write_bytes(holding("ab"))
+    (tmp_path / "mybox.py").write_text(
+        "import os\ndef valid(document):\n"
+        "    assert os.path.exists('mended') or document.count(b'<a>') < 2\n"
+        "    return document.count(b'<') < 7 and b'text' not in document\n"
+    )
+    box = "schema", "r.xml", "--predicate", "mybox:valid"
+    done = command_here(*box)
+    assert done.returncode == 5
+    (tmp_path / "mended").touch()
+    resumed = json.loads(command_here(*box, "--json", "--cache", done.stderr.split()[-1]).stdout)
+    fresh = json.loads(command_here(*box, "--json").stdout)
+    assert resumed["types"] == fresh["types"]
+    asked = [report["cost"]["calls"] - report["cost"]["checks"] for report in (resumed, fresh)]
+    assert asked[0] < asked[1]
+    assert len(list(tmp_path.glob("*.sqlite"))) == 1

@@ -13,7 +13,15 @@ from lstar.cli.outputs import check_outputs, spare_file, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
 from lstar.cli.teachers import build_teacher, chosen_box
-from lstar.errors import CacheError, FlakyError, FormatError, Interrupted, LstarError, TooLargeError
+from lstar.errors import (
+    BoxError,
+    CacheError,
+    FlakyError,
+    FormatError,
+    Interrupted,
+    LstarError,
+    TooLargeError,
+)
 from lstar.formats import IMAGES, MODELS, save
 from lstar.formats.files import check_writable
 from lstar.learning import Round, rounds
@@ -53,8 +61,16 @@ def run(options: SimpleNamespace) -> Status:
     if isinstance(error, LstarError):
         problems.insert(0, error)
     for problem in problems:
-        complain(str(problem))
+        complain(str(problem) + _advice(problem, options))
     return status_of(problems[0]) if problems else _STATUS_OF_STOP.get(result.stop, Status.LIMIT)
+
+
+def _advice(problem: LstarError, options: SimpleNamespace) -> str:
+    if not (options.parser and isinstance(problem, BoxError) and problem.__cause__):
+        return ""
+    error = type(problem.__cause__)
+    name = f"{error.__module__}:{error.__qualname__}".removeprefix("builtins:")
+    return f"; if that means reject, add --rejects {name}"
 
 
 def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> Result:

@@ -55,7 +55,7 @@ def samples(
     symbols: Annotated[int, option("K", "With --states: the size of its alphabet.")] = 2,
     as_json: AsJson = False,
 ) -> None:
-    """How many examples suffice: every bound that applies, side by side."""
+    """How many examples suffice, by every bound that applies."""
     _answer("samples", SimpleNamespace(**locals()))
 
 
@@ -77,7 +77,7 @@ def error(
     kind: Kind = None,
     split_labels: SplitLabels = None,
 ) -> None:
-    """Bound a model's error exactly, against a labelled sample or a black box."""
+    """Bound a model's error on a sample or a black box."""
     _answer("error", SimpleNamespace(**locals()))
 
 
@@ -134,5 +134,5 @@ def experiment(
     output: Picture = None,
     as_json: AsJson = False,
 ) -> None:
-    """Repeat a learner on a sample target, and set its errors beside its guarantee."""
+    """Set a learner's real errors beside its guarantee."""
     _answer("experiment", SimpleNamespace(**locals()))

@@ -31,7 +31,7 @@ def show(
     kind: Kind = None,
     split_labels: SplitLabels = None,
 ) -> None:
-    """Summarise a model, with its shortest words and a regular expression."""
+    """Summarise a model: its shortest words, and a regex."""
     _answer("show", SimpleNamespace(**locals()))
 
 

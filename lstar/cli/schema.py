@@ -57,7 +57,7 @@ def schema(
     cache: shared.Cache = None,
     trust_cache: shared.TrustCache = False,
 ) -> None:
-    """Infer an XML schema from documents, and from a validator if there is one.
+    """Infer an XML schema, from documents or a validator.
 
     Exit status: 0 done, 2 bad input, 3 stopped at a limit, 5 the validator failed.
     """

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,10 +13,10 @@ from typing import Any
 
 from lstar import schema as schemas
 from lstar.cli.options import flag_of, given_options
-from lstar.cli.outputs import check_outputs
+from lstar.cli.outputs import check_outputs, spare_file
 from lstar.cli.printing import print_fields, print_json, spinner
-from lstar.cli.status import Status
-from lstar.errors import InputError
+from lstar.cli.status import Status, complain
+from lstar.errors import BoxError, FlakyError, InputError
 from lstar.result import PacGuarantee, Stop, counted, guarantee_facts, percent
 from lstar.schema import Comparison, ElementType, Schema
 from lstar.schema.dtd import read_dtd
@@ -70,7 +71,29 @@ def _from_validator(options: SimpleNamespace) -> Schema:
             validator = function_box(box, getattr(options, box), options.rejects)
         if options.dask:
             settings["workers"] = stack.enter_context(dask_client(options.dask))
+        if not options.cache:
+            settings["cache"] = stack.enter_context(_kept_on_failure())
         return oracles.learn_schema(options.documents, validator, **settings)
+
+
+@contextmanager
+def _kept_on_failure() -> Iterator[Path]:
+    """A cache of our own, so that a crash or Ctrl-C loses no answer."""
+    path, advice = spare_file(".sqlite"), "every answer is kept; run again with --cache"
+    keep = False
+    try:
+        yield path
+    except KeyboardInterrupt:
+        keep = True
+        complain(f"interrupted; {advice} {path}")
+        raise
+    except BoxError as error:
+        if keep := not isinstance(error, FlakyError):
+            raise BoxError(f"{error}; {advice} {path}") from error
+        raise
+    finally:
+        if not keep:
+            path.unlink()
 
 
 def _basis(kind: ElementType) -> str:

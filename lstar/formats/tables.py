@@ -125,23 +125,26 @@ def _is_number(cell: str) -> bool:
 
 def numbers(table: LabelledTable, columns: Sequence[int]) -> NDArray[np.float64]:
     """A decimal comma is read as one, unless the file leaves open whether it groups thousands."""
-    cells = [(line, row[column]) for line, row in table.rows for column in columns]
-    with_comma = [(line, cell) for line, cell in cells if "," in cell]
+    cells = [row[column] for _, row in table.rows for column in columns]
+    distinct = {cell: _number(cell) for cell in dict.fromkeys(cells)}
+
+    def place(cell: str) -> str:
+        return f"{table.path}, line {table.rows[cells.index(cell) // len(columns)].line}"
+
+    with_comma = [cell for cell in distinct if "," in cell]
     if with_comma and (
-        any("." in cell for _, cell in cells)
-        or all(re.fullmatch(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*", cell) for _, cell in with_comma)
+        any("." in cell for cell in distinct)
+        or all(re.fullmatch(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*", cell) for cell in with_comma)
     ):
-        line, cell = with_comma[0]
         raise FormatError(
-            f"{table.path}, line {line}: the comma in {brief(cell)} may mark decimals or "
+            f"{place(with_comma[0])}: the comma in {brief(with_comma[0])} may mark decimals or "
             "thousands; write numbers with a decimal point, and no grouping"
         )
-    values = np.fromiter((_number(cell) for _, cell in cells), float, len(cells))
-    if (bad := np.flatnonzero(~np.isfinite(values))).size:
-        line, cell = cells[bad[0]]
+    if bad := [cell for cell, value in distinct.items() if not math.isfinite(value)]:
         raise FormatError(
-            f"{table.path}, line {line}: {brief(cell)} is not a number; --features picks columns"
+            f"{place(bad[0])}: {brief(bad[0])} is not a number; --features picks columns"
         )
+    values = np.fromiter(map(distinct.__getitem__, cells), float, len(cells))
     return values.reshape(len(table.rows), len(columns))
 
 

@@ -78,7 +78,7 @@ def _columns(
     word_name = next((n for n in ([word.casefold()] if word else WORD_NAMES) if n in names), None)
     named = label_name(names, label)
     first_is_data = not (word or label) and any(truth_value(name) is not None for name in names)
-    has_header = not first_is_data and bool(named or word_name or (truths and _wordy(names)))
+    has_header = not first_is_data and bool(named or word_name or (truths and _is_header(rows)))
     rows = rows[has_header:]
     if has_header and len(filled) > 2 and not names[0]:
         filled = filled[1:]  # row numbers
@@ -104,8 +104,12 @@ def _is_title(cells: list[str], truths: bool) -> bool:
     return bool(cells[0]) and not "".join(cells[1:]).strip() and (len(cells) == 1 or not is_label)
 
 
-def _wordy(names: list[str]) -> bool:
+def _is_header(rows: list[Row]) -> bool:
     """A first row with a mistyped label must be refused, not dropped as a header."""
-    return all(re.fullmatch(r"[^\W\d][\w ?()-]{2,}|", name) for name in names) and not any(
-        get_close_matches(name, ["true", "false", "yes"], cutoff=0.7) for name in names
-    )
+    names = [cell.strip() for cell in rows[0].cells if cell.strip()]
+    if any(get_close_matches(n.casefold(), ["true", "false", "yes"], cutoff=0.7) for n in names):
+        return False
+    used = {symbol for _, cells in rows[1:] for cell in cells for symbol in cell}
+    is_foreign = not any(used.issuperset(name) for name in names)
+    shortest = 1 if is_foreign else 3
+    return all(len(name) >= shortest and name[0].isalpha() for name in names)

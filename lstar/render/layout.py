@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 from lstar.errors import TooLargeError
 from lstar.render.dot import to_dot
@@ -32,9 +34,16 @@ def draw(image_format: str, view: View, seconds: float = MOST_SECONDS) -> bytes:
 
 
 def draw_many(views: list[View]) -> list[str]:
-    """Small pictures as `<svg>` elements, all from one process."""
-    sources = json.dumps([to_dot(view) for view in views])
-    return [inline(svg) for svg in json.loads(run_graphviz(sources, ["many"], 5 * MOST_SECONDS))]
+    """Small pictures as `<svg>` elements, from a few processes."""
+    count = max(1, min(os.cpu_count() or 1, 8, len(views) // 4))
+
+    def draw_share(first: int) -> list[str]:
+        sources = json.dumps([to_dot(view) for view in views[first::count]])
+        return [*map(inline, json.loads(run_graphviz(sources, ["many"], 5 * MOST_SECONDS)))]
+
+    with ThreadPoolExecutor(count) as pool:
+        shares = list(pool.map(draw_share, range(count)))
+    return [shares[index % count][index // count] for index in range(len(views))]
 
 
 def inline(svg: str) -> str:

@@ -101,9 +101,10 @@ def _in_series(
     jumps = {(place.get(a, -1), place.get(b, len(steps))) for a, b in pairs if a or b}
     parts, first = [], 0
     while first < len(steps):
-        ends = range(len(steps) - (not first), first + 1, -1)
+        furthest = max(b for a, b in jumps if a < first)
+        ends = range(min(furthest, len(steps) - (not first)), first + 1, -1)
         end = next((e for e in ends if _is_group(first, e, jumps, steps, trust)), first + 1)
-        skipped = any(a < first and b >= end for a, b in jumps)
+        skipped = furthest >= end
         units = [unit for step in steps[first:end] for unit in step]
         parts.append(occurring(_arranged(units, _within(units, pairs), later, trust), skipped))
         first = end
@@ -113,11 +114,9 @@ def _in_series(
 def _is_group(
     first: int, end: int, jumps: set[tuple[int, int]], steps: list[list[Names]], trust: Trust
 ) -> bool:
-    """Whether these steps can be skipped together, but some of them not alone."""
-    if not any(a < first and b >= end for a, b in jumps):
-        return False
+    """Whether some of these steps, which can be skipped together, cannot be skipped alone."""
     inside = range(first, end)
-    partial = [(a, b) for a, b in jumps if a in inside or b in inside]
+    partial = [(a, b) for a, b in jumps if first <= a < end or first <= b < end]
     needed = [step for step in inside if not any(a < step < b for a, b in partial)]
     if trust is None:
         return bool(needed)

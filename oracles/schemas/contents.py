@@ -69,8 +69,7 @@ class Learned:
 class ContentLearner:
     def __init__(self, place: Place, validator: Validator, settings: dict[str, Any]) -> None:
         self._place, self._validator = place, validator
-        # The test of an unordered content and those of an automaton share δ.
-        self._settings = settings | {"delta": settings["delta"] / 2}
+        self._settings = dict(settings)
         self._rng = Random(f"{settings['seed']} {place.path}")
         name = place.node.name
         self._names = place.stock.children(name)
@@ -89,11 +88,14 @@ class ContentLearner:
         if not self._names and not self._admit([((), ())], []):
             return Learned(EMPTY)
         if not (examples := self._accepted(self._examples)):
+            if not self._place.node.children:
+                return Learned(EMPTY)  # a value that may not be empty
             return "its children are not valid without their text"
         self._examples = examples  # `_admit` adds to it
         if learned := self._unordered():
             return learned
         while True:
+            self._settings["delta"] /= 2  # all attempts together stay within δ
             teacher = ChildrenTeacher(
                 self._validator, self._place.with_children, self._names, examples, **self._settings
             )
@@ -151,6 +153,7 @@ class ContentLearner:
     def _tested(self, content: Content) -> Learned | None:
         if not all(map(content.accepts, self._examples)):
             return None
+        self._settings["delta"] /= 2
         tests = PacTests(self._settings["epsilon"], self._settings["delta"], "tight")
         base = min(self._examples, key=len)
         pairs = [base + pair for pair in islice(combinations(self._names, 2), 200)]

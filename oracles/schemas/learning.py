@@ -140,7 +140,8 @@ class _Survey:
         """Lists of one name may differ only in their items, so look some levels down too."""
         if (learned := self.learned.get(kind)) is None:
             return True
-        words = [place.node.word, *learned.hallmarks]
+        # A value is valid by its text, which these documents leave out.
+        words = [w for w in (place.node.word, *learned.hallmarks) if w or kind.content != EMPTY]
         words += [(n,) for n in place.stock.children(kind.name) if n not in kind.content.names]
         verdicts = self._validator.accepts(map(place.with_children, words))
         if verdicts != [*map(learned.accepts, words)]:

@@ -221,10 +221,8 @@ class Scene:
                 strays += len(options) > len(nearer[state])
             elif not (options := nearer[state]):
                 return tuple(symbols)
-            # One number picks both: its whole part the class, and the rest the member.
-            index = floor(chance := random() * len(options))
-            group, state = options[index]
-            symbols.append(group[floor((chance - index) * len(group))])
+            group, state = options[floor(random() * len(options))]
+            symbols.append(group[floor(random() * len(group))])
 
     @cached_property
     def _firsts(self) -> list[int]:
