@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -103,6 +104,7 @@ def _pumps(scene: Scene) -> Iterator[_Pump]:
                     yield _Pump(word, first, later)
 
 
+@lru_cache(maxsize=256)  # most rounds leave the deepest words as they were
 def _runs(word: Word) -> list[_Run]:
     """Stretches in which a short unit repeats, from left to right."""
     runs, start = [], 0
