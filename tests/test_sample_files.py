@@ -19,6 +19,9 @@ FILES = {
     "header.csv": "\ufeffWord,Label\n" + CSV,
     "other_header.csv": "code,is valid\n" + CSV,
     "short_header.csv": "w,ok\n" + CSV,
+    "verdict_header.csv": "word,accepted\n" + CSV,
+    "valid_header.csv": "code,Valid\n" + CSV,
+    "verdicts.csv": ",valid\n007,invalid\n1,valid\n10,invalid\n",
     "semicolons.csv": "Export;\n;\nword;label\n;TRUE\n007;FALSE\n\n1;TRUE\n10;FALSE\n",
     "label_first.tsv": "yes\t\nno\t007\nyes\t1\nno\t10\n",
     "numbered.csv": ",code,label,\n0,,1,\n1,007,0,\n2,1,1,\n3,10,0,\n",
@@ -45,6 +48,7 @@ def test_every_format_gives_the_same_words(name, tmp_path):
         ("a.csv", 'a;b,1\nc;d,0\n"e,""f", 1\n', {}, [("a;b", 1), ("c;d", 0), ('e,"f', 1)]),
         ("a.csv", "a,b;1\nc,d;0\ne,f;1\n", {}, [("a,b", 1), ("c,d", 0), ("e,f", 1)]),
         ("a.tsv", '"a"\t1\nb\t0\n c \t0\n', {}, [('"a"', 1), ("b", 0), (" c ", 0)]),
+        ("a.csv", "#fff,1\n#f,0\n", {}, [("#fff", 1), ("#f", 0)]),
         ("a.csv", "text,1\nword,0\n", {}, [("text", 1), ("word", 0)]),
         ("a.csv", "GET PUT,1\n,0\n", {"tokens": True}, [(("GET", "PUT"), 1), ((), 0)]),
         ("a.csv", "x,y,z\na,b,1\n", {"word": "Y", "label": "z"}, [("b", 1)]),
@@ -78,6 +82,13 @@ def test_awkward_words_survive(name, text, options, pairs, tmp_path):
 def test_refusals_name_the_place(name, text, message, tmp_path):
     with pytest.raises(lstar.LstarError, match=message):
         read(tmp_path, name, text)
+
+
+def test_an_unknown_header_above_free_labels_is_not_guessed(tmp_path):
+    text = "code,colour\n" + "".join(f"{n},x{n % 2}\n" for n in range(9))
+    with pytest.raises(lstar.LstarError, match="may be a header"):
+        read(tmp_path, "a.csv", text, kind=lstar.Moore)
+    assert len(read(tmp_path, "a.csv", text, kind=lstar.Moore, label="colour")) == 9
 
 
 @pytest.mark.parametrize(

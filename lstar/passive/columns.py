@@ -15,6 +15,9 @@ from lstar.formats.tables import LABEL_NAMES, Row, truth_value
 
 WORD_NAMES = ("word", "string", "text", "input", "inputs", "sequence", "trace")
 _LABEL_NAMES = (*LABEL_NAMES, "outputs", "output")
+_VERDICTS = {"accept", "accepted", "valid", "positive", "reject", "rejected", "invalid", "negative"}
+_FEW_ROWS = 4
+_NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with --positive"
 
 
 def label_name(names: Collection[str], given: str | None) -> str | None:
@@ -37,9 +40,6 @@ def word_rows(
         # Under a wrong separator, pieces of words end up among the labels.
         return min(readings, key=lambda rows: len({row[2] for row in rows}) / len(rows))
     raise (failures or [FormatError(_NO_ROWS)])[0]
-
-
-_NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with --positive"
 
 
 def _rows(text: str, separator: str) -> list[Row]:
@@ -77,8 +77,8 @@ def _columns(
             raise FormatError(f"it has no column {brief(given)}; it has {brief(rows[0].cells)}")
     word_name = next((n for n in ([word.casefold()] if word else WORD_NAMES) if n in names), None)
     named = label_name(names, label)
-    first_is_data = not (word or label) and any(truth_value(name) is not None for name in names)
-    has_header = not first_is_data and bool(named or word_name or (truths and _is_header(rows)))
+    is_named = bool(named or word_name)
+    has_header = bool(word or label) or _is_header(rows, is_named, truths)
     rows = rows[has_header:]
     if has_header and len(filled) > 2 and not names[0]:
         filled = filled[1:]  # row numbers
@@ -104,12 +104,21 @@ def _is_title(cells: list[str], truths: bool) -> bool:
     return bool(cells[0]) and not "".join(cells[1:]).strip() and (len(cells) == 1 or not is_label)
 
 
-def _is_header(rows: list[Row]) -> bool:
+def _is_header(rows: list[Row], is_named: bool, truths: bool) -> bool:
     """A first row with a mistyped label must be refused, not dropped as a header."""
-    names = [cell.strip() for cell in rows[0].cells if cell.strip()]
-    if any(get_close_matches(n.casefold(), ["true", "false", "yes"], cutoff=0.7) for n in names):
+    names = [cell.strip().casefold() for cell in rows[0].cells if cell.strip()]
+    below = {cell.strip().casefold() for _, cells in rows[1:] for cell in cells}
+    # "valid" is a label among its like, and a heading above ones and zeros.
+    labels = {name for name in names if truth_value(name) is not None}
+    if labels - _VERDICTS or (labels and (below & _VERDICTS or not below)):
         return False
-    used = {symbol for _, cells in rows[1:] for cell in cells for symbol in cell}
-    is_foreign = not any(used.issuperset(name) for name in names)
-    shortest = 1 if is_foreign else 3
-    return all(len(name) >= shortest and name[0].isalpha() for name in names)
+    if is_named or any(get_close_matches(n, ["true", "false", "yes"], cutoff=0.7) for n in names):
+        return is_named
+    is_foreign = not any(set("".join(below)).issuperset(name) for name in names)
+    is_wordy = all(len(name) >= (1 if is_foreign else 3) and name[0].isalpha() for name in names)
+    if not truths and is_wordy and is_foreign and len(rows) > _FEW_ROWS:
+        raise FormatError(
+            f"line {rows[0].line} may be a header or a word; name the columns with --word and "
+            "--label, or give them the headings word and label"
+        )
+    return truths and is_wordy

@@ -1,4 +1,4 @@
-"""Samples in files: Abbadingo, StaMinA, CSV and TSV, JSON Lines, and plain lists of words."""
+"""Samples in files: Abbadingo, StaMinA, CSV and TSV, and JSON Lines."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ import os
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from lstar.alphabet import Symbols, brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.errors import FormatError, InputError
+from lstar.errors import FormatError
 from lstar.formats.files import read_text
-from lstar.formats.tables import parse_tokens, truth_value
+from lstar.formats.tables import truth_value
 from lstar.passive.columns import WORD_NAMES, label_name, word_rows
+from lstar.passive.lists import padding_notes, word_on_line
 from lstar.passive.sample import Sample
 from lstar.result import counted
 from lstar.values import from_plain
@@ -52,25 +53,27 @@ def read_sample(
     start = next((i for i, (_, x) in enumerate(data[:5]) if re.match(r"\s*[-+?\d]", x)), 0)
     title, body = data[:start], data[start:]
     is_json = path.suffix.lower() in (".jsonl", ".ndjson")
-    is_table = path.suffix.lower() in _TABLES or any(
-        re.search(r"[,;\t]\s*\d$", x) for _, x in title
+    is_table = (
+        not data
+        or path.suffix.lower() in _TABLES
+        or any(re.search(r"[,;\t]\s*\d$", x) for _, x in title)
     )
     notes: list[str] = []
     traces = False
     try:
-        if not data:
+        if not lines:
             raise FormatError("it holds no words")
         if not is_table and (is_json or data[0][1].lstrip().startswith(("{", "["))):
             entries, kind, traces = _json_lines(data, kind, tokens, word, label)
-        elif not is_table and body and _is_abbadingo(body):
+        elif not is_table and _is_abbadingo(body):
             entries = _labelled(_abbadingo(body), "-1", notes)
-        elif not is_table and body and 2 * sum(map(_is_stamina, body)) > len(body):
+        elif not is_table and 2 * sum(map(_is_stamina, body)) > len(body):
             entries = _labelled(map(_stamina, body), "?", notes)
         else:
             rows = word_rows(text, path.suffix.lower(), word, label, kind in (None, Dfa))
-            entries = [_Entry(n, _word(n, w, tokens), text) for n, w, text in rows]
+            entries = [_Entry(n, word_on_line(n, w, tokens), text) for n, w, text in rows]
             if kind is Mealy:
-                entries = [_Entry(n, w, _word(n, text, True)) for n, w, text in entries]
+                entries = [_Entry(n, w, word_on_line(n, text, True)) for n, w, text in entries]
         if kind in (None, Dfa):
             entries = list(map(_with_truth, entries))
     except FormatError as error:
@@ -83,23 +86,8 @@ def read_sample(
         alphabet,
         traces=traces,
         places=lambda index: f"{path}, line {entries[index].line}",
-        notes=notes + _padding_notes(pairs),
+        notes=notes + padding_notes(pairs),
     )
-
-
-def _padding_notes(pairs: list[tuple[Symbols, Any]]) -> list[str]:
-    padded = [word for word, _ in pairs if isinstance(word, str) and word != word.strip()]
-    count = counted(len(padded), "word")
-    return (
-        [f"Blanks are kept at the ends of {count}, such as {brief(padded[0])}."] if padded else []
-    )
-
-
-def _word(line: int, text: str, tokens: bool) -> Symbols:
-    try:
-        return parse_tokens(text) if tokens else text
-    except InputError as error:
-        raise FormatError(f"line {line}: {error}") from None
 
 
 def _with_truth(entry: _Entry) -> _Entry:
@@ -186,7 +174,9 @@ def _json_lines(
                 else error
             )
             raise FormatError(f"line {number}: {cause}") from None
-        entries.append(_Entry(number, _word(number, symbols, tokens and word == symbols), label))
+        entries.append(
+            _Entry(number, word_on_line(number, symbols, tokens and word == symbols), label)
+        )
     if name == "output":
         return entries, kind or Moore, False
     if name != "outputs":
@@ -194,58 +184,3 @@ def _json_lines(
     first = entries[0]
     has_start = isinstance(first.label, tuple) and len(first.label) > len(first.word)
     return entries, kind or (Moore if has_start else Mealy), kind is not Dfa
-
-
-def read_lists(
-    positive: Iterable[str | os.PathLike[str]] | str | os.PathLike[str],
-    negative: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
-    *,
-    alphabet: Iterable[Hashable] | None = None,
-    tokens: bool = False,
-    blank_lines: Literal["word", "skip"] | None = None,
-) -> Sample:
-    """Read files with one word a line, taken as it stands.
-
-    By default one blank line among the words is the empty word, and those at the end are skipped.
-    """
-    pairs, places, notes = [], [], []
-    for paths, label in ((positive, True), (negative, False)):
-        for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-            lines = read_text(path).split("\n")
-            lines = lines if lines[-1] else lines[:-1]
-            if not any(line.strip() != line for line in lines if line.strip()):
-                lines = [line.strip() for line in lines]  # stray blanks on an empty line
-            if not lines and label:
-                raise FormatError(f"{path} holds no words")
-            notes += _blank_line_notes(path, lines) if blank_lines is None else []
-            while blank_lines is None and len(lines) > 1 and not lines[-1]:
-                lines.pop()
-            for number, line in enumerate(lines, 1):
-                if line or blank_lines != "skip":
-                    try:
-                        pairs.append((_word(number, line, tokens), label))
-                    except FormatError as error:
-                        raise FormatError(f"{path}, {error}") from None
-                    places.append((path, number))
-    return Sample(
-        pairs,
-        Dfa,
-        alphabet,
-        places=lambda i: "{}, line {}".format(*places[i]),
-        notes=notes + _padding_notes(pairs),
-    )
-
-
-def _blank_line_notes(path: Path, lines: list[str]) -> list[str]:
-    last_word = max((n for n, line in enumerate(lines, 1) if line), default=1)
-    blank = [n for n, line in enumerate(lines[:last_word], 1) if not line]
-    if len(blank) > 1:
-        raise FormatError(
-            f"{path}, lines {blank[0]} and {blank[1]}: blank lines may be gaps or the empty word; "
-            "give --blank-lines skip or --blank-lines word"
-        )
-    if blank:
-        return [f"The blank line {blank[0]} of {path} is the empty word (see --blank-lines)."]
-    if len(lines) > last_word:
-        return [f"Blank lines at the end of {path} are skipped (see --blank-lines)."]
-    return []

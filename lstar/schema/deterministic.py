@@ -6,14 +6,16 @@ between orbits, so here the parts that paths share are written once.
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
 import networkx
 
 from lstar.automata import Dfa
 from lstar.automata.analysis import dead_states
-from lstar.schema.content import EMPTY, Content, choice, element, occurring, sequence
+from lstar.errors import TooLargeError
+from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
 from lstar.schema.single_occurrence import pairs_of, single_occurrence
 
 MOST_NAMES = 400
@@ -48,6 +50,18 @@ def express(dfa: Dfa) -> Expressed:
         return Expressed(_expression(dfa), None)
     except _Inexpressible as why:
         return Expressed(plain, str(why))
+
+
+def either(contents: Iterable[Content]) -> Expressed:
+    """A deterministic content that accepts all that these do."""
+    distinct = list(dict.fromkeys(contents))
+    names = sorted({name for content in distinct for name in content.names})
+    if len(distinct) == 1 and len(names) == len(distinct[0].occurrences):
+        return Expressed(distinct[0], None)
+    try:
+        return express(reduce(Dfa.union, (content.automaton(names) for content in distinct)))
+    except TooLargeError:
+        return Expressed(any_of(names), _TOO_LONG)
 
 
 def _expression(dfa: Dfa) -> Content:

@@ -58,7 +58,7 @@ def from_reader(reader: Reader, method: Method) -> Schema:
             f"{brief(unread[0])}, counted as text and not loaded."
         )
     typed_roots = {name: types[group] for name, group in roots.items()}
-    return Schema(typed_roots, partial(_by_name, reader, method), reader.documents, notes)
+    return Schema(typed_roots, lambda _: _by_name(reader, method), reader.documents, notes)
 
 
 def _by_name(reader: Reader, method: Method) -> dict[str, ElementType]:

@@ -57,7 +57,7 @@ class ElementType:
 @dataclass(eq=False)
 class Schema:
     roots: dict[str, ElementType]
-    flatten: Callable[[], dict[str, ElementType]] = field(repr=False)
+    flatten: Callable[[Schema], dict[str, ElementType]] = field(repr=False)
     documents: int
     notes: list[str] = field(default_factory=list)
     stop: Stop | None = None
@@ -89,7 +89,7 @@ class Schema:
     @cached_property
     def by_name(self) -> dict[str, ElementType]:
         """As a DTD sees it: one type for each name, spelled with its prefix."""
-        return self.flatten()
+        return self.flatten(self)
 
     def __str__(self) -> str:
         return "\n".join(f"{label}: {kind}" for label, kind in self.types.items())

@@ -37,7 +37,7 @@ class Children:
 
     def absorb(self, other: Children) -> None:
         self.pairs |= other.pairs
-        self.holders += other.holders
+        self.holders.update(other.holders)
         self.repeated |= other.repeated
         self.words |= other.words
 

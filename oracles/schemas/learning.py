@@ -19,9 +19,10 @@ from lstar.schema.parsing import Sources, documents
 from lstar.schema.reading import read
 from oracles.box import BoxOptions
 from oracles.schemas.contents import ContentLearner, Learned
+from oracles.schemas.flattening import by_name
 from oracles.schemas.places import Place, Stock
 from oracles.schemas.probing import probed
-from oracles.schemas.reconciling import by_name, cover, seen_types
+from oracles.schemas.reconciling import cover, seen_types
 from oracles.schemas.references import References
 from oracles.schemas.trees import Document, load
 from oracles.schemas.validator import Validator
@@ -66,9 +67,8 @@ def learn_schema(
     finally:
         box.end()
     roots = cover(survey.roots, trees, survey.seen)
-    schema = Schema(roots, dict, len(trees), notes, stop, budget.cost(len(survey.learned)))
-    schema.flatten = partial(by_name, schema, passive, reader)
-    return schema
+    cost = budget.cost(len(survey.learned))
+    return Schema(roots, partial(by_name, passive, reader), len(trees), notes, stop, cost)
 
 
 class _Survey:
@@ -87,9 +87,8 @@ class _Survey:
 
     def run(self) -> None:
         verdicts = self._validator.accepts(tree.data for tree in self._trees)
-        if rejected := [
-            t.title for t, valid in zip(self._trees, verdicts, strict=True) if not valid
-        ]:
+        rejected = [t.title for t, valid in zip(self._trees, verdicts, strict=True) if not valid]
+        if rejected:
             raise InputError(
                 f"the validator rejects {counted(len(rejected), 'document')} of "
                 f"{len(verdicts):,}, such as {rejected[0]}; give only valid ones"

@@ -1,0 +1,86 @@
+"""Plain lists of words, one a line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+from lstar.alphabet import Symbols, brief
+from lstar.automata import Dfa
+from lstar.errors import FormatError, InputError
+from lstar.formats.files import read_text
+from lstar.formats.tables import parse_tokens
+from lstar.passive.sample import Sample
+from lstar.result import counted
+
+
+def read_lists(
+    positive: Iterable[str | os.PathLike[str]] | str | os.PathLike[str],
+    negative: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+    *,
+    alphabet: Iterable[Hashable] | None = None,
+    tokens: bool = False,
+    blank_lines: Literal["word", "skip"] | None = None,
+) -> Sample:
+    """Read files with one word a line, taken as it stands.
+
+    By default one blank line among the words is the empty word, and those at the end are skipped.
+    """
+    pairs, places, notes = [], [], []
+    for paths, label in ((positive, True), (negative, False)):
+        for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+            lines = read_text(path).split("\n")
+            lines = lines if lines[-1] else lines[:-1]
+            if not any(line.strip() != line for line in lines if line.strip()):
+                lines = [line.strip() for line in lines]  # stray blanks on an empty line
+            if not lines and label:
+                raise FormatError(f"{path} holds no words")
+            notes += _blank_line_notes(path, lines) if blank_lines is None else []
+            while blank_lines is None and len(lines) > 1 and not lines[-1]:
+                lines.pop()
+            for number, line in enumerate(lines, 1):
+                if line or blank_lines != "skip":
+                    try:
+                        pairs.append((word_on_line(number, line, tokens), label))
+                    except FormatError as error:
+                        raise FormatError(f"{path}, {error}") from None
+                    places.append((path, number))
+    return Sample(
+        pairs,
+        Dfa,
+        alphabet,
+        places=lambda i: "{}, line {}".format(*places[i]),
+        notes=notes + padding_notes(pairs),
+    )
+
+
+def _blank_line_notes(path: Path, lines: list[str]) -> list[str]:
+    last_word = max((n for n, line in enumerate(lines, 1) if line), default=1)
+    blank = [n for n, line in enumerate(lines[:last_word], 1) if not line]
+    if len(blank) > 1:
+        raise FormatError(
+            f"{path}, lines {blank[0]} and {blank[1]}: blank lines may be gaps or the empty word; "
+            "give --blank-lines skip or --blank-lines word"
+        )
+    if blank:
+        return [f"The blank line {blank[0]} of {path} is the empty word (see --blank-lines)."]
+    if len(lines) > last_word:
+        return [f"Blank lines at the end of {path} are skipped (see --blank-lines)."]
+    return []
+
+
+def padding_notes(pairs: list[tuple[Symbols, Any]]) -> list[str]:
+    padded = [word for word, _ in pairs if isinstance(word, str) and word != word.strip()]
+    count = counted(len(padded), "word")
+    return (
+        [f"Blanks are kept at the ends of {count}, such as {brief(padded[0])}."] if padded else []
+    )
+
+
+def word_on_line(line: int, text: str, tokens: bool) -> Symbols:
+    try:
+        return parse_tokens(text) if tokens else text
+    except InputError as error:
+        raise FormatError(f"line {line}: {error}") from None
