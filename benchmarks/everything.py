@@ -6,14 +6,13 @@ follows between the last two sizes. An argument picks the workloads whose names 
 
 import json
 import math
-import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from measuring import measured
 from workloads import WORKLOADS
 
 import lstar
@@ -38,14 +37,11 @@ def child(arguments, folder):
     source.touch()
     argv = ["timeout", str(PATIENCE), sys.executable, *map(str, arguments)]
     with source.open() as stdin, sink.open("w") as stdout:
-        started = time.perf_counter()
-        process = subprocess.Popen(argv, cwd=folder, stdin=stdin, stdout=stdout)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode == 124:
+        status, seconds, peak = measured(argv, cwd=folder, stdin=stdin, stdout=stdout)
+    if status == 124:
         return None
-    assert process.returncode in (0, 1), arguments  # 1 says that two models differ
-    return time.perf_counter() - started, usage.ru_maxrss >> 10, sink.read_text()
+    assert status in (0, 1), arguments  # 1 says that two models differ
+    return seconds, peak, sink.read_text()
 
 
 def row(name, sizes):

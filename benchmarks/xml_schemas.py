@@ -8,12 +8,12 @@ import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from functools import cache
 from pathlib import Path
 
 from lxml import etree
+from measuring import measured
 
 import lstar
 import oracles
@@ -79,17 +79,9 @@ def order(rng, number):
     return f'<order id="{number}">\n  <day>{day}</day>\n{lines}{note}</order>\n'
 
 
-def measured(argv):
-    """The best wall time of three, and the peak memory."""
-    runs = []
-    for _ in range(3):
-        started = time.perf_counter()
-        child = subprocess.Popen(argv, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = status
-        assert not status
-        runs.append((time.perf_counter() - started, usage.ru_maxrss >> 10))
-    return "{:.2f} s, {} MB".format(*min(runs))
+def best_of_three(argv):
+    runs = [measured(argv, stdout=subprocess.DEVNULL, check=True) for _ in range(3)]
+    return "{1:.2f} s, {2} MB".format(*min(runs))
 
 
 def speed(_):
@@ -105,7 +97,8 @@ def speed(_):
             file.write("</orders>\n")
         out = Path(scratch, "out.xsd")
         for name, files in (("5,000 small files", small), ("one file of 100 MB", [large])):
-            ours, theirs = measured([*LSTAR, *files, "-o", out]), measured(["trang", *files, out])
+            ours = best_of_three([*LSTAR, *files, "-o", out])
+            theirs = best_of_three(["trang", *files, out])
             print(f"| {name} | {ours} | {theirs} |", flush=True)
 
 
