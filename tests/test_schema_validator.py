@@ -3,11 +3,12 @@
 import io
 import json
 import shutil
+from random import Random
 
 import pytest
 from lxml import etree
 from machines import Counting
-from schemas import holding, judges, parsed
+from schemas import holding, judges, parsed, random_corpus
 
 import lstar
 import oracles
@@ -50,6 +51,16 @@ def test_one_document_gives_the_true_dtd_despite_ids(tmp_path):
     assert all(valid(BOOKS[0]) for valid in judges(schema, tmp_path).values())
 
 
+@pytest.mark.parametrize("seed", range(18))
+def test_generated_documents_are_accepted_whatever_the_validator(seed, tmp_path):
+    documents = random_corpus(Random(seed))
+    validator = judges(lstar.schema.infer(documents), tmp_path)[("xsd", "dtd", "rng")[seed % 3]]
+    given = documents[: 1 + len(documents) // 2]
+    schema = oracles.learn_schema(given, validator, max_queries=20_000)
+    for key, valid in judges(schema, tmp_path, "learned").items():
+        assert [document for document in given if not valid(document)] == [], key
+
+
 def test_twenty_unordered_children_cost_no_automaton():
     names = [f"e{n:02}" for n in range(20)]
     parts = "".join(f'<xs:element name="{n}" minOccurs="{int(n == "e07")}"/>' for n in names)
@@ -61,6 +72,19 @@ def test_twenty_unordered_children_cost_no_automaton():
     schema = oracles.learn_schema([holding(names)], valid)
     assert str(schema.roots["r"]) == f"({'? & '.join(names)}?)".replace("e07?", "e07")
     assert schema.cost.calls < 2000
+
+
+@pytest.mark.parametrize(("size", "ending"), [(60, ""), (20, ", n3?")])
+def test_a_long_sequence_costs_calls_by_the_square_of_its_names(size, ending, tmp_path):
+    """Neighbours explain the first. In the second, a name comes back with other neighbours."""
+    names = [f"n{number}" for number in range(size)]
+    model = ", ".join(f"{name}{'?*'[number % 7 == 0]}" for number, name in enumerate(names))
+    text = f"<!ELEMENT r ({model}, last{ending})>"
+    text += "".join(f"<!ELEMENT {name} EMPTY>" for name in [*names, "last"])
+    (tmp_path / "true.dtd").write_text(text)
+    schema = oracles.learn_schema([holding([*names, "last"])], dtd_validator(text))
+    assert lstar.schema.compare(schema, tmp_path / "true.dtd")["r"].verdict == "equal"
+    assert schema.cost.calls < 30_000 + 20 * size**2
 
 
 def test_places_namespaces_wildcards_and_datatypes(tmp_path):

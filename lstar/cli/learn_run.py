@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from lstar.cli.outputs import check_outputs, spare_file, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
-from lstar.cli.teachers import build_teacher, chosen_box
+from lstar.cli.teachers import build_teacher, chosen_box, rescue_answers
 from lstar.errors import (
     BoxError,
     CacheError,
@@ -29,7 +29,6 @@ from lstar.pac.schedules import check_accuracy
 from lstar.report import Report
 from lstar.result import Result, Stop, counted
 from lstar.teacher import Oracle
-from oracles.box import Box
 
 _STATUS_OF_STOP = {
     Stop.PASSED: Status.DONE,
@@ -56,7 +55,7 @@ def run(options: SimpleNamespace) -> Status:
     written, problems = _write(Report(history, result, _title(options)), options)
     cache = None
     if error and not isinstance(error, FlakyError | CacheError):
-        cache = options.cache or _rescue_answers(teacher)
+        cache = options.cache or rescue_answers(teacher)
     _report(result, written, cache, options.as_json)
     if isinstance(error, LstarError):
         problems.insert(0, error)
@@ -148,18 +147,6 @@ def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[L
             if not written:
                 written, _ = write_model(result.automaton, [spare_file(".json")], False)
     return written, problems
-
-
-def _rescue_answers(teacher: Oracle) -> Path | None:
-    if not (isinstance(teacher, Box) and teacher.remembered()):
-        return None
-    path = spare_file(".sqlite")
-    try:
-        teacher.save_answers(path)
-    except CacheError:
-        path.unlink()
-        return None
-    return path
 
 
 def _report(result: Result, written: list[Path], cache: Path | None, as_json: bool) -> None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,7 +12,7 @@ from typing import Any
 
 from lstar import schema as schemas
 from lstar.cli.options import flag_of, given_options
-from lstar.cli.outputs import check_outputs, spare_file
+from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
 from lstar.errors import BoxError, FlakyError, InputError
@@ -23,9 +22,10 @@ from lstar.schema.dtd import read_dtd
 from lstar.schema.saving import EXTENSIONS, Written
 
 _VALIDATORS = ("predicate", "parser", "command")
-_ASKING = ("effort", "max_queries", "max_seconds", "workers", "timeout", "votes", "cache")
+_LEARNING = ("effort", "max_queries", "max_seconds")
+_ASKING = ("workers", "timeout", "votes", "cache", "trust_cache")
 _GOES_WITH = {
-    **dict.fromkeys([*_ASKING, "dask", "trust_cache"], _VALIDATORS),
+    **dict.fromkeys([*_LEARNING, *_ASKING, "dask"], _VALIDATORS),
     "rejects": ("parser",),
     "reject_status": ("command",),
     "shared_names": ("compare",),
@@ -58,42 +58,33 @@ def run(options: SimpleNamespace) -> Status:
 
 def _from_validator(options: SimpleNamespace) -> Schema:
     import oracles
-    from lstar.cli.teachers import command_box, dask_client, function_box
+    from lstar.cli.teachers import command_box, dask_client, function_box, rescue_answers
+    from oracles.schemas.validator import Validator
 
     [box, *others] = given_options(options, *_VALIDATORS, "method", "k")
     if others:
         raise InputError(f"{flag_of(others[0])} does not go with {flag_of(box)}")
-    settings = given_options(options, *_ASKING, "epsilon", "delta", "seed", "trust_cache")
+    settings = given_options(options, *_LEARNING, "epsilon", "delta", "seed")
+    asking = given_options(options, *_ASKING)
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         if box == "command":
             validator: Any = command_box(options.command, options.reject_status, suffix=".xml")
         else:
             validator = function_box(box, getattr(options, box), options.rejects)
         if options.dask:
-            settings["workers"] = stack.enter_context(dask_client(options.dask))
-        if not options.cache:
-            settings["cache"] = stack.enter_context(_kept_on_failure())
-        return oracles.learn_schema(options.documents, validator, **settings)
-
-
-@contextmanager
-def _kept_on_failure() -> Iterator[Path]:
-    """A cache of our own, so that a crash or Ctrl-C loses no answer."""
-    path, advice = spare_file(".sqlite"), "every answer is kept; run again with --cache"
-    keep = False
-    try:
-        yield path
-    except KeyboardInterrupt:
-        keep = True
-        complain(f"interrupted; {advice} {path}")
-        raise
-    except BoxError as error:
-        if keep := not isinstance(error, FlakyError):
-            raise BoxError(f"{error}; {advice} {path}") from error
-        raise
-    finally:
-        if not keep:
-            path.unlink()
+            asking["workers"] = stack.enter_context(dask_client(options.dask))
+        oracle = Validator(validator, **asking)
+        try:
+            return oracles.learn_schema(options.documents, oracle, **settings)
+        except (BoxError, KeyboardInterrupt) as error:
+            is_flaky = isinstance(error, FlakyError)
+            if is_flaky or not (kept := options.cache or rescue_answers(oracle)):
+                raise
+            advice = f"every answer is kept; run again with --cache {kept}"
+            if isinstance(error, BoxError):
+                raise BoxError(f"{error}; {advice}") from error
+            complain(f"interrupted; {advice}")
+            raise
 
 
 def _basis(kind: ElementType) -> str:
@@ -115,9 +106,10 @@ def _print_text(
         tested = sum(kind.guarantee is not None for kind in schema.types.values())
         fields["Cost"] = f"{counted(schema.cost.calls, 'call')}, {schema.cost.seconds:.2f} s."
         fields["Guarantee"] = (
-            f"it accepts these documents. {tested:,} content models passed a PAC test: each, with "
-            f"{percent(1 - options.delta)} confidence, is wrong on at most that share of sequences "
-            "in and near it, over the names seen, at the place where it was learned."
+            f"it accepts these documents. {counted(tested, 'content model')} passed a PAC test: "
+            f"each, with {percent(1 - options.delta)} confidence, is wrong on at most "
+            f"{percent(options.epsilon)} of the sequences in and near it, over the names seen, at "
+            "the place where it was learned."
         )
     files = [str(path) for each in written for path in each.files if path.suffix != ".svg"]
     files += [f"pictures in {options.draw}"] if options.draw else []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,14 +15,16 @@ from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
 from lstar.cli.options import flag_of, given_options
+from lstar.cli.outputs import spare_file
 from lstar.cli.samples import sample_over
 from lstar.cli.systems import system_teacher
 from lstar.cli.words import given_alphabet, parse_word, read_words
-from lstar.errors import InputError
+from lstar.errors import CacheError, InputError
 from lstar.extras import optional
 from lstar.formats.tables import parse_tokens
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
+from oracles.box import Box
 from oracles.samplers import Mixture, Mutations, RandomWords
 from oracles.workers import is_async
 
@@ -155,3 +158,16 @@ def dask_client(address: str) -> Any:
         return client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+
+
+def rescue_answers(teacher: Oracle) -> Path | None:
+    """Put what a broken-off run has asked into a new cache file."""
+    if not (isinstance(teacher, Box) and teacher.remembered()):
+        return None
+    path = spare_file(".sqlite")
+    try:
+        teacher.save_answers(path)
+    except CacheError:
+        path.unlink()
+        return None
+    return path

@@ -99,11 +99,12 @@ def _in_series(
 ) -> Content:
     place = {name: n for n, step in enumerate(steps) for unit in step for name in unit}
     jumps = {(place.get(a, -1), place.get(b, len(steps))) for a, b in pairs if a or b}
+    leaps = [_tightest_leaps(step, jumps, len(steps)) for step in range(len(steps))]
     parts, first = [], 0
     while first < len(steps):
         furthest = max(b for a, b in jumps if a < first)
         ends = range(min(furthest, len(steps) - (not first)), first + 1, -1)
-        end = next((e for e in ends if _is_group(first, e, jumps, steps, trust)), first + 1)
+        end = next((e for e in ends if _is_group(first, e, leaps, steps, trust)), first + 1)
         skipped = furthest >= end
         units = [unit for step in steps[first:end] for unit in step]
         parts.append(occurring(_arranged(units, _within(units, pairs), later, trust), skipped))
@@ -111,13 +112,18 @@ def _in_series(
     return sequence(*parts)
 
 
+def _tightest_leaps(step: int, jumps: set[tuple[int, int]], steps: int) -> tuple[int, int]:
+    """The latest start and the earliest end among the jumps over a step."""
+    starts, ends = zip((-1, steps), *((a, b) for a, b in jumps if a < step < b), strict=True)
+    return max(starts), min(ends)
+
+
 def _is_group(
-    first: int, end: int, jumps: set[tuple[int, int]], steps: list[list[Names]], trust: Trust
+    first: int, end: int, leaps: list[tuple[int, int]], steps: list[list[Names]], trust: Trust
 ) -> bool:
     """Whether some of these steps, which can be skipped together, cannot be skipped alone."""
     inside = range(first, end)
-    partial = [(a, b) for a, b in jumps if first <= a < end or first <= b < end]
-    needed = [step for step in inside if not any(a < step < b for a, b in partial)]
+    needed = [step for step in inside if leaps[step][0] < first and leaps[step][1] >= end]
     if trust is None:
         return bool(needed)
     return len(needed) == len(inside) and all(trust(frozenset().union(*steps[n])) for n in inside)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, islice
 from random import Random
 from typing import Any
@@ -12,15 +12,18 @@ from typing import Any
 from lstar.automata import Dfa
 from lstar.automata.analysis import access_words, distances_to
 from lstar.budget import Halt
+from lstar.learners import LearnerFactory
 from lstar.learning import learn
-from lstar.result import Guarantee, Stop
+from lstar.result import Guarantee, Result, Stop
 from lstar.schema.content import EMPTY, Content, any_order, element, occurring
 from lstar.schema.deterministic import express
+from oracles.schemas.neighbours import Neighbours
 from oracles.schemas.places import Place
 from oracles.schemas.validator import ChildrenTeacher, Validator
 from oracles.testing import PacTests
 
 MOST_STATES = 150
+_FEW_STATES = 10
 _MOST_EXAMPLES = 30
 _MANY = 5
 _UNORDERED = "children in random order within the learned counts, half of them with one edit"
@@ -95,19 +98,30 @@ class ContentLearner:
         if learned := self._unordered():
             return learned
         while True:
-            self._settings["delta"] /= 2  # all attempts together stay within δ
-            teacher = ChildrenTeacher(
-                self._validator, self._place.with_children, self._names, examples, **self._settings
+            # Many states most often mean a long sequence, which TTT learns at a cubic cost.
+            result = (
+                self._attempt(_FEW_STATES)
+                or self._attempt(MOST_STATES, partial(Neighbours, examples))
+                or self._attempt(MOST_STATES)
             )
-            result = learn(teacher, max_states=MOST_STATES)
-            if result.stop in (Stop.MAX_QUERIES, Stop.MAX_SECONDS):
-                raise Halt(result.stop, result.reason)
-            if not result.passed:
+            if result is None:
                 return f"its automaton has more than {MOST_STATES} states"
             dfa: Any = result.automaton
             if not self._admit(*_gaps(dfa)):
                 content, widened = express(dfa)
                 return Learned(content, result.guarantee, widened, dfa)
+
+    def _attempt(self, max_states: int, learner: LearnerFactory | None = None) -> Result | None:
+        self._settings["delta"] /= 2  # all attempts together stay within δ
+        document, examples = self._place.with_children, self._examples
+        teacher = ChildrenTeacher(
+            self._validator, document, self._names, examples, **self._settings
+        )
+        teacher.groups_symbols = learner is None
+        result = learn(teacher, learner, max_states=max_states)
+        if result.stop in (Stop.MAX_QUERIES, Stop.MAX_SECONDS):
+            raise Halt(result.stop, result.reason)
+        return result if result.passed else None
 
     def _admit(self, for_likely: list[Gap], for_all: list[Gap]) -> bool:
         """Try the names that were never seen here. Those that fit join the alphabet."""

@@ -34,7 +34,7 @@ _DEPTH = 3
 
 def learn_schema(
     sources: Sources,
-    validator: Callable[[bytes], Any],
+    validator: Callable[[bytes], Any] | Validator,
     *,
     effort: float = 1,
     epsilon: float = 0.01,
@@ -51,7 +51,8 @@ def learn_schema(
     """
     check_accuracy(epsilon, delta)
     settings = {"effort": check_effort(effort), "epsilon": epsilon, "delta": delta, "seed": seed}
-    budget, box = Budget(max_queries, max_seconds), Validator(validator, **options)
+    budget = Budget(max_queries, max_seconds)
+    box = validator if isinstance(validator, Validator) else Validator(validator, **options)
     given = documents(sources)
     reader = read(given)
     trees = sorted(map(load, given), key=lambda tree: (tree.root.size, tree.data))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, Unpack
 
 from lstar.alphabet import Alphabet, Symbols, Word
 from lstar.automata import Dfa
 from lstar.teacher import Restart
+from oracles import search
 from oracles.blackbox import BlackBoxTeacher
 from oracles.box import SPOT_CHECKS, BoxOptions
 from oracles.functions import FunctionOracle
@@ -38,7 +40,7 @@ class Validator(FunctionOracle):
         """With `again`, remembered answers are checked."""
         verdicts: list[bool] = []
         waiting = iter(documents)
-        while batch := [document for _, document in zip(range(_AT_ONCE), waiting, strict=False)]:
+        while batch := list(islice(waiting, _AT_ONCE)):
             words = [tuple(hashlib.blake2b(each, digest_size=16).digest()) for each in batch]
             self._digests.in_hand = dict(zip(words, batch, strict=True))
             self._check_some(words)
@@ -65,6 +67,20 @@ class Validator(FunctionOracle):
                 self.check_stored([word], self._cache_file)
 
 
+def _bounded_search(scene: search.Scene) -> Iterable[Word]:
+    """A long sequence has too many pairs of transitions to try them all, so those are sampled."""
+    most = 30_000 + 10 * len(scene.live) * len(scene.classes)
+    return islice(search.DEFAULT(scene), scene.scaled(most))
+
+
+def _returning_names(scene: search.Scene) -> Iterator[Word]:
+    """Each name where it is not expected, then an ending that fits the name or the place."""
+    for state, (name, *_) in product(scene.live, scene.classes):
+        if not scene.leads_on(state, name):
+            for after in (state, *scene.usual_after(name)[:1]):
+                yield (*scene.access[state], name, *scene.completion[after])
+
+
 class ChildrenTeacher(BlackBoxTeacher):
     """Asks a sequence of names by way of `document`, which builds the document that has them."""
 
@@ -76,7 +92,10 @@ class ChildrenTeacher(BlackBoxTeacher):
         examples: Iterable[Symbols],
         **settings: Any,
     ) -> None:
-        super().__init__(document, names, examples, kind=Dfa, timeout=None, **settings)
+        strategy = search.in_order(_bounded_search, _returning_names, search.long_loops)
+        super().__init__(
+            document, names, examples, kind=Dfa, timeout=None, strategy=strategy, **settings
+        )
         self._validator, self._document = validator, document
 
     def _documents(self, words: Iterable[Word]) -> Iterable[bytes]:
