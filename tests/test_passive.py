@@ -83,6 +83,19 @@ def test_all_short_words_give_the_language(predicate, size):
     assert all(dfa.accepts(word) == bool(predicate(word)) for word in words("01", 10))
 
 
+def test_restarts_generalise_where_one_greedy_run_goes_astray():
+    errors = {None: 0, "edsm": 0}
+    for seed in range(6):
+        rng = random.Random(seed)
+        moves = [[rng.randrange(16) for _ in "01"] for _ in range(16)]
+        target = lstar.Dfa("01", moves, [rng.random() < 0.5 for _ in moves])
+        drawn = [f"{number:b}"[1:] for number in rng.sample(range(1, 2**11), 1200)]
+        for method in errors:
+            found = fit(sample_of(target, drawn[:200]), method=method).automaton
+            errors[method] += sum(found.accepts(w) != target.accepts(w) for w in drawn[200:])
+    assert errors[None] < 0.7 * errors["edsm"]
+
+
 def test_mislabelled_words_are_found():
     target = random_machine(lstar.Dfa, 15, 2, seed=4).minimize()
     known = random_words(2500, 2)

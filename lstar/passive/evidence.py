@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import tee
 from math import lgamma
+from random import Random
 from typing import Protocol, TypeAlias
 
 from lstar.alphabet import Word
@@ -93,6 +94,17 @@ class NoisyLabels:
                 votes[node] = tally
                 self._labels[node] = max(sorted(tally), key=tally.__getitem__)
         return None if bits < 0 else bits
+
+
+class Shaken:
+    """Other evidence, scaled by chance, so that each run takes other close decisions."""
+
+    def __init__(self, evidence: Evidence, seed: int) -> None:
+        self._evidence, self._uniform = evidence, Random(seed).uniform
+
+    def weigh(self, pairs: Pairs, commit: bool) -> float | None:
+        bits = self._evidence.weigh(pairs, commit)
+        return bits and bits * self._uniform(0.25, 1)
 
 
 class Paths:

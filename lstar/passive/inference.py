@@ -8,22 +8,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
-import numpy as np
-
 from lstar.alphabet import Symbols, Word, brief
 from lstar.automata import Automaton, Dfa
-from lstar.automata.analysis import dead_states
 from lstar.errors import InputError, TooLargeError
 from lstar.passive import positive as from_positive
-from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, path_bits
-from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
+from lstar.passive.contest import (
+    MERGING,
+    MOST_TRANSITIONS,
+    Contest,
+    accepted_words,
+    live_transitions,
+)
+from lstar.passive.evidence import path_bits
 from lstar.passive.sample import Sample
-from lstar.passive.tree import SampleTree
 
-MERGING = ("edsm", "rpni", "paths")  # paths wins a tie, since it has weighed more
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
-MOST_TRANSITIONS = 30_000
-_WINDOWS = (4, 2, 8, 1, 3, 6, 12)  # greedy merging is chaotic, so hard samples get several tries
 
 Distinguish = Callable[[Symbols], Hashable]
 
@@ -84,9 +83,8 @@ def fit(
         )
     # An allowance far above the truth lets states merge that differ, so try smaller ones too.
     allowances = sorted({mislabelled, mislabelled // 2, mislabelled // 4}, reverse=True)
-    methods = [method] if method else MERGING
-    found = [_by_merging(sample, methods, allowance) for allowance in allowances]
-    if not (models := list(filter(None, found))):
+    found = [Contest(sample, allowance).winner(method) for allowance in allowances]
+    if not (models := [Inferred(*each) for each in found if each]):
         raise TooLargeError(
             f"no model with at most {MOST_TRANSITIONS:,} transitions was found: the words are "
             "too few for their target, some are mislabelled, or it is not regular"
@@ -96,8 +94,8 @@ def fit(
 
 def _bits(machine: Automaton, sample: Sample) -> float:
     """To spell the model, and to name the words that it gets wrong."""
-    naming = math.log2(len(sample.traces))
-    return _transitions(machine) * math.log2(machine.size) + len(sample.errors(machine)) * naming
+    model = live_transitions(machine) * math.log2(machine.size)
+    return model + len(sample.errors(machine)) * math.log2(len(sample.traces))
 
 
 def _check(
@@ -121,67 +119,10 @@ def _check(
         raise InputError("mislabelled words can be found only among accepted and rejected ones")
 
 
-def _by_merging(sample: Sample, methods: Iterable[str], mislabelled: int) -> Inferred | None:
-    tree = SampleTree(sample.kind, sample.alphabet, sample.traces)
-
-    def merged(method: str, most: float, window: int | None = None) -> Automaton:
-        graph = tree.copy()
-        evidence: Evidence = NoisyLabels(graph, mislabelled) if mislabelled else Labels(graph)
-        traffic = graph.traffic
-        if method == "paths":
-            evidence = Paths(graph, evidence)
-            traffic = evidence.traffic
-        merger = Merger(graph, evidence, method != "edsm", most)
-        in_shortlex_order(merger) if method == "rpni" else by_evidence(merger, traffic, window)
-        return graph.machine(sample.kind)
-
-    def likeliest_paths(most: float) -> Automaton:
-        found = [merged("paths", 2 * most)]
-        for window in _WINDOWS if _transitions(found[0]) < 1.5 * most else ():
-            with suppress(Outgrown):
-                found.append(merged("paths", 1.5 * _transitions(found[0]), window))
-        accepted = _accepted(sample)
-        return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), accepted))
-
-    best, fewest = None, MOST_TRANSITIONS
-    runs: list[tuple[str, int | None]] = [(method, None) for method in methods]
-    for method, window in runs + [("edsm", window) for window in _WINDOWS if len(runs) > 1]:
-        is_extra = len(runs) > 1 and (method == "paths" or window)
-        if is_extra and (sample.kind is not Dfa or _settled(fewest, sample)):
-            break
-        with suppress(Outgrown):
-            machine = (
-                likeliest_paths(fewest) if method == "paths" else merged(method, fewest, window)
-            )
-            if best is None or _transitions(machine) < fewest + (method == "paths"):
-                best, fewest = Inferred(machine, method), _transitions(machine)
-    return best
-
-
-def _settled(transitions: int, sample: Sample) -> bool:
-    """Occam's razor: a model far shorter than the labels that it explains is no accident."""
-    rarer = min(len(sample.positive), len(sample.negative))
-    return 1.5 * transitions * math.log2(transitions + 1) < rarer
-
-
-def _transitions(machine: Automaton) -> int:
-    """Those that do not lead to a state that only rejects, or only gives None."""
-    idle = dead_states(machine) or {
-        state
-        for state, row in enumerate(machine.successors)
-        if set(row) == {state} and {machine.values[c] for c in machine.code_rows[state]} == {None}
-    }
-    return int(np.isin(machine.transitions, list(idle), invert=True).sum())
-
-
-def _accepted(sample: Sample) -> list[Word]:
-    return [word for word, (label,) in sample.traces.items() if label]
-
-
 def _from_accepted(
     sample: Sample, method: str, k: int | None, distinguish: Distinguish | None
 ) -> Inferred:
-    alphabet, words = sample.alphabet, _accepted(sample)
+    alphabet, words = sample.alphabet, accepted_words(sample)
     if method == "distinguishable":
         dfa = from_positive.distinguishable(alphabet, words, distinguish or frozenset)
     elif method == "reversible":

@@ -1,0 +1,107 @@
+"""Greedy merging is chaotic, so several runs compete, and the smallest model wins."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from typing import cast
+
+import numpy as np
+
+from lstar.alphabet import Word
+from lstar.automata import Automaton, Dfa
+from lstar.automata.analysis import dead_states
+from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
+from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
+from lstar.passive.sample import Sample
+from lstar.passive.tree import SampleTree
+
+MERGING = ("edsm", "rpni", "paths")
+MOST_TRANSITIONS = 30_000
+_WINDOWS = (4, 2, 8, 1, 3, 6, 12)
+_RESTARTS = 64
+_RESTART_WORK = 15_000_000  # pairs of nodes, not seconds, so that every machine finds the same
+
+
+class Contest:
+    def __init__(self, sample: Sample, mislabelled: int) -> None:
+        self._sample, self._mislabelled = sample, mislabelled
+        self._tree = SampleTree(sample.kind, sample.alphabet, sample.traces)
+        self._best: tuple[Automaton, str] | None = None
+        self._fewest = MOST_TRANSITIONS
+        self._work = 0
+
+    def winner(self, method: str | None) -> tuple[Automaton, str] | None:
+        """The model and its method, unless all were too large. Without a method, all compete."""
+        for each in [method] if method else ["edsm", "rpni"]:
+            self._enter(each)
+        if method or not self._is_open():
+            return self._best
+        by_labels = self._fewest
+        self._enter("paths")
+        if self._fewest > 0.7 * by_labels:  # or else labels are the wrong evidence here
+            # Noisy labels are slower to weigh, and get a contest for each of several allowances.
+            enough = self._work + _RESTART_WORK / (10 if self._mislabelled else 1)
+            for seed in range(_RESTARTS):
+                if self._is_open() and (seed < 3 or self._work < enough):
+                    self._enter("edsm", seed)
+        return self._best
+
+    def _is_open(self) -> bool:
+        """Occam's razor: a model far shorter than the labels that it explains is no accident."""
+        if self._sample.kind is not Dfa:
+            return False
+        rarer = min(len(self._sample.positive), len(self._sample.negative))
+        return 1.5 * self._fewest * math.log2(self._fewest + 1) >= rarer
+
+    def _enter(self, method: str, seed: int | None = None) -> None:
+        with suppress(Outgrown):
+            if method == "paths":
+                machine = self._likeliest_paths()
+            else:
+                machine = self._merged(method, self._fewest, seed=seed)
+            size = live_transitions(machine)
+            # `paths` wins a tie, since it has weighed more.
+            if self._best is None or size < self._fewest + (method == "paths"):
+                self._best, self._fewest = (machine, method), size
+
+    def _likeliest_paths(self) -> Automaton:
+        found = [self._merged("paths", 2 * self._fewest)]
+        size = live_transitions(found[0])
+        for window in _WINDOWS if size < 1.5 * self._fewest else ():
+            with suppress(Outgrown):
+                found.append(self._merged("paths", 1.5 * size, window))
+        accepted = accepted_words(self._sample)
+        return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), accepted))
+
+    def _merged(
+        self, method: str, most: float, window: int | None = None, seed: int | None = None
+    ) -> Automaton:
+        graph, allowed = self._tree.copy(), self._mislabelled
+        evidence: Evidence = NoisyLabels(graph, allowed) if allowed else Labels(graph)
+        traffic = graph.traffic
+        if method == "paths":
+            evidence = Paths(graph, evidence)
+            traffic = evidence.traffic
+        if seed is not None:
+            evidence = Shaken(evidence, seed)
+        merger = Merger(graph, evidence, method != "edsm", most)
+        try:
+            in_shortlex_order(merger) if method == "rpni" else by_evidence(merger, traffic, window)
+        finally:
+            self._work += merger.work + len(graph.moves)
+        return graph.machine(self._sample.kind)
+
+
+def live_transitions(machine: Automaton) -> int:
+    """Those that do not lead to a state that only rejects, or only gives None."""
+    idle = dead_states(machine) or {
+        state
+        for state, row in enumerate(machine.successors)
+        if set(row) == {state} and {machine.values[c] for c in machine.code_rows[state]} == {None}
+    }
+    return int(np.isin(machine.transitions, list(idle), invert=True).sum())
+
+
+def accepted_words(sample: Sample) -> list[Word]:
+    return [word for word, (label,) in sample.traces.items() if label]
