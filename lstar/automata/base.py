@@ -125,7 +125,7 @@ class Automaton:
 
     def trace(self, word: Word, state: int = 0) -> tuple[Hashable, ...]:
         """All that one query of an encoded word shows. It ends with the word's own output."""
-        return (self.predict(word, state),)
+        return (self.values[self.codes.item(self.path(word, state)[-1])],)
 
     def traces(self, words: Iterable[Word]) -> list[tuple[Hashable, ...]]:
         """`trace` for many words, without its calls."""

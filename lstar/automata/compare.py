@@ -2,12 +2,13 @@
 
 Pairs of states are explored breadth first, and assumed equivalent in a union-find forest. A pair
 that earlier assumptions imply is skipped: whatever separates it separates one of those, by a word
-that is no longer. So at most n + m pairs are kept, where a plain product can have n × m.
+that is no longer. So at most n + m pairs are kept, where a plain product can have n × m. Up to
+n + m more are kept unchecked, in wide levels: arrays follow them faster than the forest skips them.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from lstar.errors import InputError
 
 if TYPE_CHECKING:
     from lstar.automata.base import Automaton
+
+Positions: TypeAlias = "range | list[int] | Integers"
 
 _WIDE_LEVEL = 200  # pairs; below this, array calls cost more than they save
 
@@ -26,10 +29,9 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
     width = len(first.alphabet)
     leader = list(range(len(transitions)))
     partner = np.full(first.size, -1)  # the last state that each one of `first` was paired with
-    pairs = np.array(
-        [[0], [first.size]]
-    )  # the next level: all children of the pairs that were kept
-    origins: list[list[int]] = []  # per level and kept pair: its position in that level
+    spare = len(leader)
+    pairs = np.array([[0], [first.size]])  # the next level: all children of the kept pairs
+    origins: list[Positions] = []  # per level and kept pair: its position in that level
 
     while pairs.size:
         left_codes, right_codes = codes.take(pairs, axis=0)
@@ -37,29 +39,39 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
             position, column = divmod(int((left_codes != right_codes).argmax()), codes.shape[1])
             return (*_word_to(position, origins, width), *first.own_suffixes(width)[column])
 
-        positions: range | list[int] = range(pairs.shape[1])
-        if len(positions) > _WIDE_LEVEL:
+        kept: Positions = range(pairs.shape[1])
+        is_wide = len(kept) > _WIDE_LEVEL
+        if is_wide:
             unseen = np.flatnonzero(partner[pairs[0]] != pairs[1])
             keys = pairs[0, unseen].astype(np.int64) * len(leader) + pairs[1, unseen]
-            unseen = unseen[np.sort(np.unique(keys, return_index=True)[1])]
-            pairs, positions = pairs[:, unseen], unseen.tolist()
+            kept = unseen[np.sort(np.unique(keys, return_index=True)[1])]
+            pairs = pairs[:, kept]
             partner[pairs[0]] = pairs[1]
-
-        lefts, rights, kept = [], [], []
-        for position, left, right in zip(positions, *pairs.tolist(), strict=True):
-            left_root, right_root = left, right
-            while leader[left_root] != left_root:
-                leader[left_root] = left_root = leader[leader[left_root]]
-            while leader[right_root] != right_root:
-                leader[right_root] = right_root = leader[leader[right_root]]
-            if left_root != right_root:
-                leader[left_root] = right_root
-                lefts.append(left)
-                rights.append(right)
-                kept.append(position)
+        if is_wide and len(kept) <= spare:
+            spare -= len(kept)
+            states = pairs.ravel()
+        else:
+            kept, states = _not_implied(kept, pairs, leader)
         origins.append(kept)
-        pairs = transitions.take(lefts + rights, axis=0).reshape(2, -1)
+        pairs = transitions.take(states, axis=0).reshape(2, -1)
     return None
+
+
+def _not_implied(positions: Positions, pairs: Integers, leader: list[int]) -> tuple[list[int], Any]:
+    """Join the pairs. Of those that were apart: the positions, and the left then right states."""
+    lefts, rights, kept = [], [], []
+    for position, left, right in zip(positions, *pairs.tolist(), strict=True):
+        left_root, right_root = left, right
+        while leader[left_root] != left_root:
+            leader[left_root] = left_root = leader[leader[left_root]]
+        while leader[right_root] != right_root:
+            leader[right_root] = right_root = leader[leader[right_root]]
+        if left_root != right_root:
+            leader[left_root] = right_root
+            lefts.append(left)
+            rights.append(right)
+            kept.append(position)
+    return kept, lefts + rights
 
 
 def _side_by_side(first: Automaton, second: Automaton) -> tuple[Integers, Integers]:
@@ -81,10 +93,10 @@ def _side_by_side(first: Automaton, second: Automaton) -> tuple[Integers, Intege
     )
 
 
-def _word_to(position: int, origins: list[list[int]], width: int) -> Word:
+def _word_to(position: int, origins: list[Positions], width: int) -> Word:
     symbols = []
     for level in reversed(origins):
         parent, symbol = divmod(position, width)
-        position = level[parent]
+        position = int(level[parent])
         symbols.append(symbol)
     return tuple(reversed(symbols))

@@ -40,6 +40,6 @@ class LStar(Angluin):
 
     def refine(self, counterexample: Word) -> None:
         states = self._conjecture.path(counterexample)
-        predicted = self._conjecture.predict(counterexample)
+        predicted = self._conjecture.trace(counterexample)[-1]
         fault = find_fault(self.oracle, self.table.access_word, counterexample, states, predicted)
         self.table.add_suffix(self.oracle.alphabet.decode(fault.suffix))
