@@ -29,7 +29,7 @@ def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
     width = len(first.alphabet)
     leader = list(range(len(transitions)))
     partner = np.full(first.size, -1)  # the last state that each one of `first` was paired with
-    spare = len(leader)
+    spare = len(leader) * min(1, 10 / max(width, 1))  # each pair costs a step for each symbol
     pairs = np.array([[0], [first.size]])  # the next level: all children of the kept pairs
     origins: list[Positions] = []  # per level and kept pair: its position in that level
 
