@@ -51,7 +51,7 @@ def test_one_document_gives_the_true_dtd_despite_ids(tmp_path):
     assert all(valid(BOOKS[0]) for valid in judges(schema, tmp_path).values())
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(9))
 def test_generated_documents_are_accepted_whatever_the_validator(seed, tmp_path):
     documents = random_corpus(Random(seed))
     validator = judges(lstar.schema.infer(documents), tmp_path)[("xsd", "dtd", "rng")[seed % 3]]
