@@ -128,7 +128,7 @@ class Automaton:
         return (self.values[self.codes.item(self.path(word, state)[-1])],)
 
     def traces(self, words: Iterable[Word]) -> list[tuple[Hashable, ...]]:
-        """`trace` for many words, without its calls."""
+        """`trace` for a machine that runs many words: it builds lists first, and walks those."""
         successors, shown, traces = self.successors, self._shown, []
         for word in words:
             state = 0

@@ -41,6 +41,7 @@ SharedNames = Annotated[
 ]
 
 # Options of every command that asks a black box.
+CALLING = ("workers", "timeout", "votes", "cache", "trust_cache")
 Effort = Annotated[float | None, option("NUMBER", "Scales the search. [default: 1]")]
 Epsilon = Annotated[float, option("NUMBER", "The error that the PAC test allows.")]
 Delta = Annotated[float, option("NUMBER", "The chance that the test misses more.")]

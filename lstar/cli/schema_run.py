@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from lstar import schema as schemas
-from lstar.cli.options import flag_of, given_options
+from lstar.cli.options import CALLING, flag_of, given_options
 from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
@@ -23,9 +23,8 @@ from lstar.schema.saving import EXTENSIONS, Written
 
 _VALIDATORS = ("predicate", "parser", "command")
 _LEARNING = ("effort", "max_queries", "max_seconds")
-_ASKING = ("workers", "timeout", "votes", "cache", "trust_cache")
 _GOES_WITH = {
-    **dict.fromkeys([*_LEARNING, *_ASKING, "dask"], _VALIDATORS),
+    **dict.fromkeys([*_LEARNING, *CALLING, "dask"], _VALIDATORS),
     "rejects": ("parser",),
     "reject_status": ("command",),
     "shared_names": ("compare",),
@@ -65,7 +64,7 @@ def _from_validator(options: SimpleNamespace) -> Schema:
     if others:
         raise InputError(f"{flag_of(others[0])} does not go with {flag_of(box)}")
     settings = given_options(options, *_LEARNING, "epsilon", "delta", "seed")
-    asking = given_options(options, *_ASKING)
+    asking = given_options(options, *CALLING)
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         if box == "command":
             validator: Any = command_box(options.command, options.reject_status, suffix=".xml")

@@ -14,7 +14,7 @@ from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
 from lstar.automata import Dfa
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
-from lstar.cli.options import flag_of, given_options
+from lstar.cli.options import CALLING, flag_of, given_options
 from lstar.cli.outputs import spare_file
 from lstar.cli.samples import sample_over
 from lstar.cli.systems import system_teacher
@@ -31,7 +31,6 @@ from oracles.workers import is_async
 _WORD_BOXES = ("parser", "predicate", "function", "regex", "command", "process")
 _SYSTEMS = ("system", "system_process", "system_tcp")
 _BOXES = (*_WORD_BOXES, *_SYSTEMS, "model")
-_CALLING = ("workers", "timeout", "votes", "cache", "trust_cache")
 _EXAMPLES = ("example", "examples", "negative_example", "negative_examples", "sample")
 
 # An option that would be ignored is an error: the user expects it to do something.
@@ -42,7 +41,7 @@ _GOES_WITH = {
     **dict.fromkeys(["join", "teacher", "dask", *_EXAMPLES], _WORD_BOXES),
     **dict.fromkeys(["mapping", "extra_states", "suite", "initial"], _SYSTEMS),
     **dict.fromkeys(
-        ["alphabet", "symbols", "effort", "schedule", *_CALLING], _WORD_BOXES + _SYSTEMS
+        ["alphabet", "symbols", "effort", "schedule", *CALLING], _WORD_BOXES + _SYSTEMS
     ),
     **dict.fromkeys(["kind", "split_labels"], ("model",)),
 }
@@ -53,7 +52,7 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     if box == "model":
         return oracles.ExactTeacher(load_model(options.model, options))
     settings = given_options(
-        options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *_CALLING
+        options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *CALLING
     )
     if box in _SYSTEMS:
         settings |= given_options(options, "extra_states", "suite")

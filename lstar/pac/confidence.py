@@ -71,7 +71,7 @@ def error_bound(
     for word, label in islice(draws_from(source, seeded(seed)), draws):
         if isinstance(automaton, Dfa) and isinstance(label, str):
             raise InputError(f"the label {brief(label)} is text; a DFA needs true or false")
-        trace = automaton.trace(automaton.alphabet.encode(word, "the sample"))
+        [trace] = automaton.traces([automaton.alphabet.encode(word, "the sample")])
         truth = bool(label) if isinstance(automaton, Dfa) else label
         errors += trace != (tuple(label) if automaton.lag else (truth,))
         total += 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -43,16 +44,21 @@ class Contest:
             # Noisy labels are slower to weigh, and get a contest for each of several allowances.
             enough = self._work + _RESTART_WORK / (10 if self._mislabelled else 1)
             for seed in range(_RESTARTS):
-                if self._is_open() and (seed < 3 or self._work < enough):
-                    self._enter("edsm", seed)
+                if not self._is_open() or (seed >= 3 and self._work >= enough):
+                    break
+                self._enter("edsm", seed)
         return self._best
 
     def _is_open(self) -> bool:
         """Occam's razor: a model far shorter than the labels that it explains is no accident."""
         if self._sample.kind is not Dfa:
             return False
-        rarer = min(len(self._sample.positive), len(self._sample.negative))
+        rarer = min(len(self._accepted), len(self._sample.traces) - len(self._accepted))
         return 1.5 * self._fewest * math.log2(self._fewest + 1) >= rarer
+
+    @cached_property
+    def _accepted(self) -> list[Word]:
+        return accepted_words(self._sample)
 
     def _enter(self, method: str, seed: int | None = None) -> None:
         with suppress(Outgrown):
@@ -71,8 +77,7 @@ class Contest:
         for window in _WINDOWS if size < 1.5 * self._fewest else ():
             with suppress(Outgrown):
                 found.append(self._merged("paths", 1.5 * size, window))
-        accepted = accepted_words(self._sample)
-        return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), accepted))
+        return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), self._accepted))
 
     def _merged(
         self, method: str, most: float, window: int | None = None, seed: int | None = None

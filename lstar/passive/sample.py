@@ -162,4 +162,4 @@ class Sample:
 
 
 def _shown(machine: Any, word: Symbols, whole: bool) -> Any:
-    return machine.run(word) if whole else machine.trace(machine.alphabet.encode(word))
+    return machine.run(word) if whole else machine.traces([machine.alphabet.encode(word)])[0]
