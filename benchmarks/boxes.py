@@ -61,7 +61,12 @@ def explore(alphabet, start, step, accepts):
 
 def stepped(name, alphabet, examples, start, step, accepts):
     truth = explore(alphabet, start, step, accepts)
-    return Box(name, truth.accepts, alphabet, examples, truth)
+    return Box(name, behind_table(truth), alphabet, examples, truth)
+
+
+def behind_table(truth):
+    """A box that gives nothing away, and rejects symbols that it does not know."""
+    return lambda word: all(map(truth.alphabet.__contains__, word)) and truth.accepts(word)
 
 
 def regex(name, pattern, alphabet, examples):

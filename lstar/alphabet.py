@@ -24,6 +24,8 @@ Symbols: TypeAlias = Sequence[Any]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
+UNUSUAL_CHARACTERS = "\0\t\n\xa0\xe9\u0663\U0001f600"
+"""NUL, tab, newline, and beyond ASCII a space, a letter, a digit and an emoji."""
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80

@@ -130,7 +130,7 @@ class Run(Iterator[Round]):
     def _finish(self, stop: Stop, reason: str, guarantee: Guarantee | None = None) -> Result:
         if not self._number:
             reason += " before the first hypothesis, so the model is only a blank"
-        model = self._best.minimize()
+        model = self._oracle.model(self._best)
         cost = self._budget.cost(self._number)
         self.result = Result(model, stop, reason, guarantee, cost, self._oracle.notes())
         return self.result

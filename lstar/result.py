@@ -93,6 +93,8 @@ class PacGuarantee(Guarantee):
     """The draws of the last test."""
     accepted_draws: int | None
     """How many of them the target accepted; None if it is not an acceptor."""
+    exact_up_to: int | None = None
+    """Every word of at most this length was asked, and the model is right on it."""
 
     @property
     def vacuous(self) -> bool:
@@ -113,6 +115,8 @@ class PacGuarantee(Guarantee):
             )
         if self.accepted_draws is not None:
             text += f", {self.accepted_draws:,} of them accepted words"
+        if self.exact_up_to:
+            text += f", and is right on every word of up to {counted(self.exact_up_to, 'symbol')}"
         return f"{text}. This is not a proof: rarer words may differ."
 
 

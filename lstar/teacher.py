@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
 from lstar.automata import Automaton, Dfa
@@ -12,6 +12,9 @@ from lstar.errors import InputError, LstarError, TeacherError
 from lstar.observations import ObservationTree
 from lstar.prefixes import PrefixTree
 from lstar.result import Guarantee
+
+if TYPE_CHECKING:
+    from lstar.learners import LearnerFactory
 
 
 class Teacher(Protocol):
@@ -46,7 +49,7 @@ class Oracle(Protocol):
     alphabet: Alphabet
     kind: type[Automaton]
     budget: Budget
-    learner: str = "lstar"
+    learner: str | LearnerFactory = "lstar"
     """The learner that suits this teacher, used unless the user names another."""
     tree: ObservationTree | None = None
     """All that the teacher has seen, if it keeps that as a tree that a learner may read."""
@@ -73,6 +76,10 @@ class Oracle(Protocol):
     def ask_between(self, before: Word, symbols: Sequence[int], after: Word) -> Sequence[Hashable]:
         """The output for each of several symbols in one place."""
         return self.ask([(*before, symbol, *after) for symbol in symbols])
+
+    def model(self, hypothesis: Automaton) -> Automaton:
+        """The result for the last hypothesis, with whatever the teacher has found besides."""
+        return hypothesis.minimize()
 
     def notes(self) -> tuple[str, ...]:
         """Anything else that the user should hear about the run."""

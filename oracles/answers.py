@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Iterator
 from enum import Enum
-from types import AsyncGeneratorType, GeneratorType
+from types import AsyncGeneratorType
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,6 @@ import numpy as np
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa
 from lstar.errors import BoxError
-
-_LAZY = (GeneratorType, AsyncGeneratorType, map, filter)
 
 
 def plain_answer(answer: Any, kind: type[Automaton] | None) -> Any:
@@ -52,10 +51,16 @@ def _equals_only_itself(answer: Any) -> bool:
 
 def _refuse_lazy(answer: Any) -> None:
     # These are always truthy, which would read as "accepts everything".
-    if type(answer) in _LAZY or hasattr(answer, "__await__"):
+    refuse_awaitable(answer)
+    if isinstance(answer, Iterator):
+        raise BoxError(f"returned a {type(answer).__name__} instead of an answer; consume it there")
+
+
+def refuse_awaitable(answer: Any) -> None:
+    if type(answer) is AsyncGeneratorType or hasattr(type(answer), "__await__"):
         if inspect.iscoroutine(answer):
             answer.close()
         raise BoxError(
-            f"returned a {type(answer).__name__} instead of an answer; consume it there, or pass "
+            f"returned a {type(answer).__name__} instead of an answer; await it there, or pass "
             "the async function itself"
         )

@@ -10,14 +10,16 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from lstar.alphabet import Word, brief
+from lstar.alphabet import Alphabet, Word, brief
 from lstar.automata import Automaton, Dfa, Moore
 from lstar.errors import BoxError, InputError
 from lstar.result import Guarantee
 from lstar.teacher import Restart
 from oracles.answers import plain_answer
 from oracles.box import Box, BoxOptions
-from oracles.programs import Program
+from oracles.hints.messages import Messages, Rejection, read_message
+from oracles.predicates import _Parser as Parser
+from oracles.programs import Command, Program
 from oracles.store import Identity, identify
 from oracles.workers import is_async
 
@@ -37,6 +39,7 @@ class FunctionOracle(Box):
         alphabet: Iterable[Hashable],
         kind: type[Automaton] | None,
         batch: bool | int,
+        messages: Messages | None = None,
         **options: Unpack[BoxOptions],
     ) -> None:
         if not callable(function):
@@ -46,7 +49,12 @@ class FunctionOracle(Box):
         if not (isinstance(batch, int) and batch >= 0):
             raise InputError(f"batch must be True, False or a size, not {brief(batch)}")
         self._batch = _DEFAULT_BATCH if batch is True else batch
-        caller = (_AsyncCaller if is_async(function) else _Caller)(function, kind, bool(batch))
+        alphabet = Alphabet(alphabet)
+        explains = isinstance(function, Parser | Command) and alphabet.is_text and not batch
+        self._messages = messages if explains else None
+        self._said: dict[Word, str] = {}
+        asked = getattr(function, "explain") if self._messages else function  # noqa: B009
+        caller = (_AsyncCaller if is_async(function) else _Caller)(asked, kind, bool(batch))
         super().__init__(caller, alphabet, **options)
         self.kind = kind or Dfa
         self._asked_kind = kind
@@ -80,9 +88,12 @@ class FunctionOracle(Box):
         answer: Hashable = plain_answer(label, self._asked_kind)
         return bool(answer) if self.kind is Dfa and answer in _TRUTH_VALUES else answer
 
-    def stored_against(self, hypothesis: Automaton) -> Word | None:
+    def stored_against(
+        self, hypothesis: Automaton, counts: Callable[[Word], bool] = lambda _: True
+    ) -> Word | None:
         for word, answer in self.stored.items():
-            if word not in self.known and self.output_for(answer) != hypothesis.predict(word):
+            is_open = word not in self.known and counts(word)
+            if is_open and self.output_for(answer) != hypothesis.predict(word):
                 self.ask([word])
                 return word
         return None
@@ -101,12 +112,14 @@ class FunctionOracle(Box):
     def call(self, words: Sequence[Word], heard: Callable[[Word, Hashable], None]) -> None:
         decode = self.alphabet.decode_many
         if not self._batch:
+
+            def report_one(position: int, answer: Hashable) -> None:
+                if type(answer) is Rejection:
+                    self._said[words[position]], answer = answer.message, False
+                heard(words[position], answer)
+
             try:
-                self.run_tasks(
-                    decode(words),
-                    lambda position, answer: heard(words[position], answer),
-                    lambda position: [words[position]],
-                )
+                self.run_tasks(decode(words), report_one, lambda position: [words[position]])
             finally:
                 self.budget.calls += self.workers.begun
             return
@@ -129,6 +142,8 @@ class FunctionOracle(Box):
 
     def remember(self, answers: dict[Word, Hashable]) -> None:
         self.known.update(answers)
+        if self._messages:
+            self._listen(self._messages, answers)
         if self.kind is Dfa and self._asked_kind is None:
             others = {word: answer for word, answer in answers.items() if type(answer) is not bool}
             self._read_as_truth.update(others)
@@ -137,6 +152,13 @@ class FunctionOracle(Box):
             else:
                 self.kind = Moore
                 self.known.update(self._read_as_truth)
+
+    def _listen(self, messages: Messages, words: Iterable[Word]) -> None:
+        """In the order asked, so that neither the workers nor the cache change what is news."""
+        said = [word for word in words if word in self._said]
+        for word, text in zip(said, self.alphabet.decode_many(said), strict=True):
+            messages.hear(word, str(text), read_message(self._said[word], str(text)))
+        self._said.clear()
 
     def recall(self, word: Word) -> Hashable:
         return self._read_as_truth.get(word, self.known[word])
@@ -163,7 +185,7 @@ class _Caller:
 
     def _read(self, task: Any, outcome: Any) -> Any:
         if not self.batched:
-            return plain_answer(outcome, self.kind)
+            return outcome if type(outcome) is Rejection else plain_answer(outcome, self.kind)
         if isinstance(outcome, Iterable) and not isinstance(outcome, Sized):
             outcome = list(outcome)
         if np.isscalar(outcome) or not isinstance(outcome, Sized) or len(outcome) != len(task):

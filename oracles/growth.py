@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from lstar.alphabet import Word
 from lstar.errors import BoxError
 from lstar.teacher import Oracle
+from oracles.box import GO_ON
 from oracles.search import Scene
+from oracles.search.vocabulary import BRACKETS
 
 PROVEN_DEPTH = 128
+_DEEPEST = 100_000
 _LEAST_REPEATS = 3
 _LONGEST_UNIT = 6
 _TRIES_PER_ROUND = 4
@@ -41,43 +45,63 @@ class _Pump(NamedTuple):
         return word
 
 
+class Growth(NamedTuple):
+    reason: str
+    brackets: frozenset[int]
+    """All brackets of the alphabet, if it is one of them that is counted."""
+
+
 class CountingProbe:
     """Looks for parts of a word that must be repeated equally often, as brackets must.
 
     If u·vᴺ·x·yᴺ·z gets another answer than u·vʲ·x·yᴺ·z for every j < N, then u·vᴺ reaches a state
     that no u·vʲ does. So all those words reach different states: the target has more than N.
+    A target that stops counting within the user's `max_states` is not reported.
     """
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: Oracle, max_states: float) -> None:
         self._oracle = oracle
         self._tried: dict[tuple[Word, ...], set[Word]] = defaultdict(set)
+        self._depth = PROVEN_DEPTH
+        self.advice = GO_ON
+        if max_states < math.inf:
+            self._depth = int(min(max(max_states, PROVEN_DEPTH), _DEEPEST))
+            self.advice = "If it stops counting at some depth, set max_states above that"
 
-    def evidence(self, scene: Scene) -> str | None:
-        for pump in islice(self._untried(scene), _TRIES_PER_ROUND):
-            try:
-                if self._counts(pump):
-                    return self._describe(pump)
-            except BoxError as error:
-                # A parser that cannot recurse this deep need not fail the run for a probe.
-                if not isinstance(error.__cause__, RecursionError):
-                    raise
+    def evidence(self, scene: Scene, ignored: frozenset[int]) -> Growth | None:
+        pumps = (pump for pump in _pumps(scene) if ignored.isdisjoint(pump.word))
+        for pump in islice(self._untried(pumps), _TRIES_PER_ROUND):
+            if self._counts(pump):
+                brackets = frozenset(chain(*scene.spelled("".join(BRACKETS))))
+                nests = brackets.intersection(pump.first.unit) and len(scene.classes) > 2
+                return Growth(self._describe(pump), brackets if nests else frozenset())
         return None
 
-    def _untried(self, scene: Scene) -> Iterator[_Pump]:
-        for pump in _pumps(scene):
+    def _untried(self, pumps: Iterator[_Pump]) -> Iterator[_Pump]:
+        for pump in pumps:
             tried = self._tried[pump.first.unit, *(run.unit for run in pump.later)]
             if len(tried) < _TRIES_PER_SHAPE and pump.word not in tried:
                 tried.add(pump.word)
                 yield pump
 
     def _counts(self, pump: _Pump) -> bool:
-        def answers(extras: range) -> list[object]:
-            return [*self._oracle.ask([pump.pumped(extra, PROVEN_DEPTH) for extra in extras])]
+        def answers(extras: range, depth: int = PROVEN_DEPTH) -> list[object]:
+            return [*self._oracle.ask([pump.pumped(extra, depth) for extra in extras])]
 
-        if len(set(answers(range(PROVEN_DEPTH - 1, PROVEN_DEPTH + 2)))) == 1:
-            return False
-        *fewer, equal, more = answers(range(PROVEN_DEPTH + 2))
-        return equal not in fewer or more not in [*fewer, equal]
+        def is_balanced(depth: int) -> bool:
+            return len(set(answers(range(depth - 1, depth + 2), depth))) > 1
+
+        proved = False
+        try:
+            if is_balanced(PROVEN_DEPTH):
+                *fewer, equal, more = answers(range(PROVEN_DEPTH + 2))
+                proved = equal not in fewer or more not in [*fewer, equal]
+            return proved and is_balanced(self._depth)
+        except BoxError as error:
+            # A parser that cannot recurse this deep need not fail the run for a probe.
+            if not isinstance(error.__cause__, RecursionError):
+                raise
+            return proved
 
     def _describe(self, pump: _Pump) -> str:
         quote = self._oracle.alphabet.quote
@@ -92,6 +116,18 @@ class CountingProbe:
 
 def _pumps(scene: Scene) -> Iterator[_Pump]:
     """From the deepest states, where the hypothesis has unrolled a run instead of looping."""
+    for left, right in scene.spelled(BRACKETS):
+        for word in scene.counterexamples[-1:]:
+            if (
+                left in word
+                and right in word[word.index(left) :]
+                and scene.hypothesis.predict(word)
+            ):
+                start = word.index(left)
+                stop = word.index(right, start)
+                wrapped = (*word[:start], left, *word[start : stop + 1], right, *word[stop + 1 :])
+                closing = _Run(stop + 1, stop + 3, (right,))
+                yield _Pump(wrapped, _Run(start, start + 2, (left,)), [closing])
     for state in reversed(scene.live[-40:]):
         word = scene.access[state] + scene.completion[state]
         runs, path = _runs(word), scene.hypothesis.path(word)

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import inspect
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import AsyncGeneratorType
+from itertools import islice
 from typing import Any, TypeAlias
 
 from lstar.alphabet import brief
 from lstar.errors import InputError
+from oracles.answers import refuse_awaitable
+from oracles.hints.messages import rejection
 from oracles.workers import is_async
 
 Errors: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
+
+_MAX_ITEMS = 100_000  # a parser may well return an endless iterator, such as a schedule
 
 
 def parses(function: Callable[[Any], Any], errors: Errors = ValueError) -> Callable[[Any], Any]:
@@ -23,7 +31,8 @@ def parses(function: Callable[[Any], Any], errors: Errors = ValueError) -> Calla
         raise InputError(f"errors must be exception classes, not {brief(errors)}")
     if not callable(function):
         raise InputError(f"the parser must be a function, not {brief(function)}")
-    return (_AsyncParser if is_async(function) else _Parser)(function, kinds)
+    awaits = is_async(function) or inspect.isasyncgenfunction(function)
+    return (_AsyncParser if awaits else _Parser)(function, kinds)
 
 
 # Classes instead of closures, so that process pools can send them to their workers.
@@ -33,17 +42,35 @@ class _Parser:
     errors: tuple[type[BaseException], ...]
 
     def __call__(self, word: Any) -> Any:
+        return self.explain(word) is True
+
+    def explain(self, word: Any) -> Any:
         try:
-            self.function(word)
-        except self.errors:
-            return False
+            # A generator or `map` has checked nothing until it is consumed.
+            if isinstance(outcome := self.function(word), Iterator):
+                _consume(outcome)
+            elif outcome is not None:
+                refuse_awaitable(outcome)
+        except self.errors as error:
+            return rejection(error)
         return True
 
 
 class _AsyncParser(_Parser):
     async def __call__(self, word: Any) -> Any:
+        return await self.explain(word) is True
+
+    async def explain(self, word: Any) -> Any:
         try:
-            await self.function(word)
-        except self.errors:
-            return False
+            if isinstance(outcome := self.function(word), AsyncGeneratorType):
+                async for _ in outcome:
+                    pass
+            elif isinstance(outcome := await outcome, Iterator):
+                _consume(outcome)
+        except self.errors as error:
+            return rejection(error)
         return True
+
+
+def _consume(items: Iterator[Any]) -> None:
+    deque(islice(items, _MAX_ITEMS), maxlen=0)

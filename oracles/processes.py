@@ -18,6 +18,7 @@ from typing import IO, Any
 from lstar.alphabet import brief
 from lstar.errors import BoxError, InputError
 
+_TRACEBACK = "Traceback (most recent call last):"
 _SCRIPTS = (".awk", ".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".R", ".rb", ".sh")
 
 
@@ -41,15 +42,22 @@ def command_line(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
     return argv
 
 
-def program_fingerprint(argv: Sequence[str]) -> tuple[str, str]:
-    """The command, with a digest of the program and its scripts. Other files may be its logs."""
-    digests = []
-    for name in [shutil.which(argv[0]) or argv[0], *argv[1:]]:
+def program_files(argv: Sequence[str]) -> list[Path]:
+    """The program and its scripts. Other files in its arguments may be its logs or its keys."""
+    files = []
+    for path in map(Path, [shutil.which(argv[0]) or argv[0], *argv[1:]]):
         with suppress(OSError, ValueError):
-            path = Path(name)
             if path.is_file() and (os.access(path, os.X_OK) or path.suffix in _SCRIPTS):
-                with path.open("rb") as file:
-                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+                files.append(path)
+    return files
+
+
+def program_fingerprint(argv: Sequence[str]) -> tuple[str, str]:
+    """The command, with a digest of the program and its scripts."""
+    digests = []
+    for path in program_files(argv):
+        with suppress(OSError), path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     return shlex.join(argv), " ".join(digests)
 
 
@@ -96,10 +104,17 @@ class Child:
         last_line = self._last_words().rpartition("\n")[2]
         return f"{ending}, saying {brief(last_line)}" if last_line else ending
 
+    def complaint(self, temporary_file: str | None) -> str:
+        """The end of its standard error, without what differs from run to run."""
+        text = self._last_words()
+        if _TRACEBACK in text:
+            text = text.rpartition("\n")[2]
+        return text.replace(temporary_file, "") if temporary_file else text
+
     def died_of_exception(self) -> bool:
         """Whether Python ended it with a traceback, other than for a ValueError."""
         text = self._last_words()
-        is_traceback = "Traceback (most recent call last):" in text
+        is_traceback = _TRACEBACK in text
         return is_traceback and not text.rpartition("\n")[2].startswith("ValueError")
 
     def _last_words(self) -> str:

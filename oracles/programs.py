@@ -6,18 +6,21 @@ import math
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import ExitStack
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
 from lstar.alphabet import Alphabet, Symbols, brief
 from lstar.errors import BoxError, InputError
+from oracles.hints.messages import Rejection
 from oracles.lines import LONGEST_REPLY, Conversation, check_single_line
-from oracles.processes import Children, command_line, program_fingerprint
+from oracles.processes import Children, command_line, program_files, program_fingerprint
 
 _PLACEHOLDER = re.compile(r"\{\}|\{file\}")
 _TRUTH = dict.fromkeys(["true", "yes", "accept"], True) | dict.fromkeys(
@@ -49,6 +52,18 @@ class Program(ABC):
         The teacher cannot reach a child on another machine, so the child's own parent must.
         """
         self._timeout = timeout + 0.5 if timeout < math.inf else None
+
+    @property
+    def takes_options(self) -> bool:
+        """Whether a word that starts with a hyphen might be read as an option."""
+        return False
+
+    def can_carry(self, character: str) -> bool:
+        """Whether a word with this character reaches the program as one word."""
+        return True
+
+    def files(self) -> list[Path]:
+        return program_files(self._argv)
 
     def close(self) -> None:
         self._children.kill_all()
@@ -105,7 +120,21 @@ class Command(Program):
         name, code = super().fingerprint()
         return name, f"{code} {self._by_status, self._rejects, self._end, self._suffix}"
 
+    @property
+    def takes_options(self) -> bool:
+        options = takewhile("--".__ne__, self._argv[1:])
+        return any(argument.lstrip("-").startswith("{}") for argument in options)
+
+    def can_carry(self, character: str) -> bool:
+        if "{}" not in self._places:
+            return character not in self._end
+        return character != "\0" and bool(character.encode(sys.getfilesystemencoding(), "ignore"))
+
     def __call__(self, word: Symbols) -> Hashable:
+        answer = self.explain(word)
+        return False if isinstance(answer, Rejection) else answer
+
+    def explain(self, word: Symbols) -> Hashable:
         text = self._text(word)
         with ExitStack() as stack:
             # Files instead of pipes: nothing blocks on a program that reads or writes too little.
@@ -137,7 +166,7 @@ class Command(Program):
                 hint = f"; if that means reject, add --reject-status {status} (rejects=[{status}])"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:
-                return status == 0
+                return status == 0 or Rejection(child.complaint(fillings.get("{file}")))
             stdout.seek(0)
             if len(output := stdout.read(LONGEST_REPLY + 1)) > LONGEST_REPLY:
                 raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes")
@@ -154,6 +183,9 @@ class LineProcess(Program):
     def prepare(self, alphabet: Alphabet, timeout: float) -> None:
         super().prepare(alphabet, timeout)
         check_single_line([self._join, *map(str, alphabet)])
+
+    def can_carry(self, character: str) -> bool:
+        return character not in "\r\n"
 
     def __call__(self, word: Symbols) -> Hashable:
         try:

@@ -37,6 +37,11 @@ def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
     return _distances(sources, goals)
 
 
+def component(automaton: Automaton, state: int) -> set[int]:
+    """The states that `state` reaches and that reach it."""
+    return _distances(automaton.successors, [state]).keys() & distances_to(automaton, [state])
+
+
 def _distances(neighbours: list[list[int]], starts: list[int]) -> dict[int, int]:
     distances = dict.fromkeys(starts, 0)
     queue = list(distances)

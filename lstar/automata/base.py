@@ -146,6 +146,12 @@ class Automaton:
         transitions, codes = minimal_tables(self.transitions, self.codes)
         return self.from_codes(self.alphabet, transitions, codes, self.values)
 
+    def over(self, symbols: Sequence[int]) -> Self:
+        """The same machine with only these of its symbols."""
+        codes = self.codes[:, symbols] if self.lag else self.codes
+        alphabet = self.alphabet.select(symbols)
+        return self.from_codes(alphabet, self.transitions[:, symbols], codes, self.values)
+
     def separating_word(self, other: Automaton) -> Symbols | None:
         """A shortest word with different outputs, or None. The empty word is falsy: use `is`."""
         word = shortest_difference(self, other)

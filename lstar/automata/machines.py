@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from lstar.alphabet import Alphabet, Symbols, Word, brief
 from lstar.automata import language
 from lstar.automata.base import Automaton, read_only
+from lstar.automata.limits import Outline
 from lstar.errors import InputError
 
 
@@ -24,6 +25,9 @@ class Dfa(Automaton):
     key = "dfa"
     fixed_values = (False, True)
 
+    outline: Outline | None = None
+    """A smaller DFA and limits on length, if this one was made from those."""
+
     def __init__(
         self, alphabet: Iterable[Hashable], transitions: ArrayLike, accepting: Iterable[Any]
     ) -> None:
@@ -31,6 +35,23 @@ class Dfa(Automaton):
         if not all(flag in (False, True) for flag in flags):
             raise InputError("accepting must be one True or False per state")
         self._check_and_store(alphabet, transitions, flags)
+
+    @classmethod
+    def from_outline(cls, outline: Outline) -> Dfa:
+        """The minimal DFA of an outline. Its table is written out when it is first needed."""
+        if not outline.limits:
+            return outline.core.minimize()
+        dfa = object.__new__(cls)
+        vars(dfa).update(alphabet=outline.core.alphabet, values=cls.fixed_values, outline=outline)
+        return dfa
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in ("transitions", "codes") or not self.outline:
+                raise AttributeError(f"a DFA has no attribute {name!r}")
+            self._store(self.alphabet, *self.outline.tables, self.values)
+            return vars(self)[name]
 
     @cached_property
     def accepting(self) -> NDArray[np.bool_]:
@@ -41,7 +62,34 @@ class Dfa(Automaton):
 
     def classify(self, words: Iterable[Symbols]) -> NDArray[np.bool_]:
         """`accepts` for many words at once."""
+        if self.outline and not isinstance(words, str):
+            given = list(words)
+            verdicts = self.outline.core.classify(given)
+            for index in verdicts.nonzero()[0]:
+                verdicts[index] = self.outline.allows(self.alphabet.encode(given[index]))
+            return verdicts
         return self.accepting[self._end_states(words)]
+
+    def predict(self, word: Word, state: int = 0) -> Hashable:
+        if self.outline and not state:
+            return self.outline.accepts(word)
+        return super().predict(word, state)
+
+    def traces(self, words: Iterable[Word]) -> list[tuple[Hashable, ...]]:
+        return [*zip(map(self.outline.accepts, words))] if self.outline else super().traces(words)
+
+    def minimize(self) -> Self:
+        return self if self.outline else super().minimize()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (self.from_outline, (self.outline,)) if self.outline else super().__reduce__()
+
+    def __repr__(self) -> str:
+        if not self.outline:
+            return super().__repr__()
+        states, limits = self.outline.core.size, len(self.outline.limits)
+        noun = "limit" if limits == 1 else "limits"
+        return f"<Dfa: {states} states and {limits} {noun} on length, {len(self.alphabet)} symbols>"
 
     @property
     def goals(self) -> list[int]:

@@ -55,14 +55,15 @@ def find_fault(
     The hypothesis takes `word` through `states` and wrongly gives `predicted`. Replace the first i
     symbols by the access word of the state that they reach. For i = 0 the target contradicts the
     hypothesis. When only an own suffix is left it agrees, since that is where the hypothesis got
-    its output. Somewhere between, one step changes the answer.
+    its output. Somewhere between, one step changes the answer. `states` may end early, in a state
+    that gives `predicted` whatever follows.
     """
 
     def still_wrong(i: int) -> bool:
         return oracle.ask([access(states[i]) + word[i:]])[0] != predicted
 
     # Gallop back from the end: faults are mostly near it, and short suffixes are cheap to ask.
-    high, stride = len(word) - oracle.kind.lag, 1
+    high, stride = min(len(word) - oracle.kind.lag, len(states) - 1), 1
     while (low := max(high - stride, 0)) and not still_wrong(low):
         high, stride = low, 2 * stride
     i = find_flip(low, high, still_wrong)

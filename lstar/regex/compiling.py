@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
@@ -42,7 +42,7 @@ def from_regex(pattern: str, alphabet: Iterable[str] | None = None) -> Dfa:
 
     The alphabet is by default printable ASCII, and the other characters that the pattern names.
     """
-    tree = _parse(pattern)
+    tree = parse_pattern(pattern)
     symbols = Alphabet(default_alphabet(pattern) if alphabet is None else alphabet)
     if not symbols.is_characters:
         raise InputError("a regular expression needs an alphabet of single characters")
@@ -55,7 +55,7 @@ def from_regex(pattern: str, alphabet: Iterable[str] | None = None) -> Dfa:
 
 
 def default_alphabet(*patterns: str) -> str:
-    named = {chr(point) for pattern in patterns for point in _named_points(_parse(pattern))}
+    named = {chr(point) for pattern in patterns for point in _named_points(parse_pattern(pattern))}
     return PRINTABLE_ASCII + "".join(sorted(named - set(PRINTABLE_ASCII)))
 
 
@@ -65,9 +65,18 @@ def compile_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
         return re.compile(pattern, flags)
 
 
-def _parse(pattern: str) -> Any:
+def parse_pattern(pattern: str, flags: int = 0) -> Any:
+    """The syntax tree that `re` makes."""
     with _pattern_errors(pattern):
-        return _parser.parse(pattern)
+        return _parser.parse(pattern, flags)
+
+
+def character_test(item: Any, flags: int) -> Callable[[str], object]:
+    """Whether a character matches a literal, class or dot of the syntax tree."""
+    settings = _parser.State()
+    settings.flags = flags
+    matcher: re.Pattern[str] = _compiler.compile(_parser.SubPattern(settings, [item]), flags)
+    return matcher.fullmatch
 
 
 @contextmanager
@@ -167,9 +176,7 @@ class _Builder:
     def _set_of(self, item: Any, flags: int) -> int:
         key = repr(item), flags
         if key not in self._sets:
-            settings = _parser.State()
-            settings.flags = flags
-            matches = _compiler.compile(_parser.SubPattern(settings, [item]), flags).fullmatch
+            matches = character_test(item, flags)
             self._sets[key] = len(self._members)
             self._members.append([bool(matches(symbol)) for symbol in self._alphabet])
         return self._sets[key]

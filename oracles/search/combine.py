@@ -30,3 +30,17 @@ def interleave(*strategies: Strategy) -> Strategy:
 def in_order(*strategies: Strategy) -> Strategy:
     """Each only after those before it have found nothing."""
     return lambda scene: (word for strategy in strategies for word in strategy(scene))
+
+
+def at_effort(share: float, strategy: Strategy) -> Strategy:
+    """The strategy with a share of the usual effort. Use it in order, not interleaved."""
+
+    def lighter(scene: Scene) -> Iterator[Word]:
+        usual = scene.effort
+        scene.effort *= share
+        try:
+            yield from strategy(scene)
+        finally:
+            scene.effort = usual
+
+    return lighter

@@ -9,12 +9,10 @@ from lstar.alphabet import Word
 from oracles.search.scene import Scene
 
 
-def short_words(scene: Scene) -> Iterator[Word]:
-    """All single symbols, all pairs if they are few, then the shortest words over the classes."""
+def class_words(scene: Scene) -> Iterator[Word]:
+    """All single symbols, then the shortest words over the classes."""
     yield from product(range(scene.width))
-    if scene.width**2 <= scene.scaled(800):
-        yield from product(range(scene.width), repeat=2)
-    firsts = [group[0] for group in scene.classes]
+    firsts = scene.representatives
     if len(firsts) == 1:
         yield from ((0,) * length for length in range(scene.scaled(64)))
     else:
@@ -31,6 +29,8 @@ def first_words(scene: Scene) -> Iterator[Word]:
     fields = [sort for sort in sorts if len(sort) > 1] or sorts
     for _ in range(scene.scaled(2000 if scene.live else 20_000)):
         few = [scene.pick(scene.pick(fields)) for _ in range(rng.randint(1, 2))]
+        if rng.random() < 0.2:  # a range that is not a whole sort most often has one of its ends
+            few = [sort[-rng.randint(0, 1)] for sort in fields[:4]]
         few += [scene.pick(scene.pick(sorts)) for _ in range(rng.randint(0, 2))]
         length = 1 + int(rng.expovariate(1 / 6))
         style = rng.random()
@@ -58,7 +58,7 @@ def example_pieces(scene: Scene) -> Iterator[Word]:
         dict.fromkeys(word[-n:] for word in examples for n in range(1, len(word) + 1)[:60])
     )
     pairs = scene.shuffled_product(scene.live, tails)
-    for state, tail in islice(pairs, scene.scaled(30 * len(scene.live))):
+    for state, tail in islice(pairs, scene.scaled(15 * scene.weight)):
         yield scene.access[state] + tail
         if scene.rng.random() < 0.3:
             middle = tail[: scene.rng.randint(1, len(tail))]
@@ -69,11 +69,12 @@ def runs(scene: Scene) -> Iterator[Word]:
     """One symbol several times where it is not expected: a field of some other fixed width."""
     fields = [sort for sort in scene.symbols_by_sort.values() if len(sort) > 1]
     shapes = list(product(fields, (2, 3, 4)))
-    for state, (sort, width) in scene.shuffled_product(scene.live, shapes):
+    places = scene.shuffled_product(scene.live, shapes)
+    for state, (sort, width) in islice(places, scene.scaled(len(shapes) * scene.weight)):
         word = scene.access[state] + (scene.pick(sort),) * width
         yield word
         yield word + scene.completion[scene.plausible_after(state)]
-    for _ in range(scene.scaled(2 * len(scene.live) * len(scene.classes))):
+    for _ in range(scene.scaled(10 * scene.weight)):
         state = scene.pick(scene.live)
         lead = (scene.symbol(),) if scene.rng.random() < 0.4 else ()
         run = (scene.symbol(),) * scene.pick([2, 2, 3, 3, 4, 4, 5, 6, 8])
@@ -127,7 +128,7 @@ def lookalikes(scene: Scene) -> Iterator[Word]:
 
 def detours(scene: Scene) -> Iterator[Word]:
     """A state, two or three symbols, and an ending of some live state."""
-    for _ in range(scene.scaled(3 * len(scene.live) * len(scene.classes))):
+    for _ in range(scene.scaled(2 * scene.weight * min(len(scene.classes), 10))):
         state = scene.pick(scene.live)
         middle = [scene.symbol() for _ in range(scene.pick([2, 2, 3]))]
         yield (*scene.route_to(state), *middle, *_any_ending(scene, state))
@@ -156,7 +157,7 @@ def _stretched(word: Word, scene: Scene, share: float) -> Word:
 
 
 def _usual_number(scene: Scene) -> int:
-    return scene.scaled(200 + 25 * len(scene.live)) if scene.live else 0
+    return scene.scaled(150 + 20 * scene.weight) if scene.live else 0
 
 
 def _notable_word(scene: Scene, share: float) -> Word:

@@ -1,4 +1,4 @@
-"""Strategies that look for limits: the highest and lowest values, and how far a loop may go."""
+"""Strategies that look for limits: the highest and lowest values, and loops taken several times."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from functools import cache
 
 from lstar.alphabet import Word
 from oracles.search.scene import Scene
-
-LONGEST_LOOP = 300  # symbols; past the usual limits of 64, 100, 255 and 256
 
 
 def extremes(scene: Scene) -> Iterator[Word]:
@@ -20,7 +18,7 @@ def extremes(scene: Scene) -> Iterator[Word]:
         return
     exits_by_sort = cache(scene.exits_by_sort)
     longest = max(map(len, scene.access.values())) + 2
-    for _ in range(scene.scaled(100 + 8 * len(scene.live))):
+    for _ in range(scene.scaled(100 + 8 * scene.weight)):
         state = 0 if scene.rng.random() < 0.5 else scene.pick(scene.live)
         word = list(scene.access[state])
         favourite = scene.symbol() if scene.rng.random() < 0.4 else None
@@ -46,14 +44,6 @@ def short_loops(scene: Scene) -> Iterator[Word]:
             yield (*scene.access[state], *group[start : start + 32], *scene.completion[state])
     for before, loop, after in _loops(scene, scene.scaled(20 + 4 * len(scene.live))):
         yield before + loop * scene.pick([2, 3, 4, 5, 7, 10, 17, 33]) + after
-
-
-def long_loops(scene: Scene) -> Iterator[Word]:
-    """Each loop taken until the word is long: finds an upper limit on a length or a count."""
-    for state, group in _self_loops(scene):
-        yield scene.access[state] + (group[0],) * LONGEST_LOOP + scene.completion[state]
-    for before, loop, after in _loops(scene, scene.scaled(5 + min(len(scene.live), 40))):
-        yield before + loop * (1 + LONGEST_LOOP // len(loop)) + after
 
 
 def _self_loops(scene: Scene) -> Iterator[tuple[int, list[int]]]:

@@ -14,6 +14,8 @@ from lstar.alphabet import Symbols, Word
 from lstar.arrays import row_keys
 from lstar.automata import Automaton, Dfa
 from lstar.automata.analysis import access_words, distances_to, separator
+from lstar.automata.limits import Outline
+from oracles.hints import Hints
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -23,6 +25,8 @@ Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
 
 NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
 _MOST_STRAYS = 8
+_MOST_REDRAWS = 50
+_FORCED_WEIGHT, _FEW_FORCED = 0.25, 8
 
 
 class Scene:
@@ -47,6 +51,9 @@ class Scene:
         self.effort = 1.0
         self.swept: dict[tuple[Word, Word], set[int]] = {}
         """Places (before, after) where the learner has tried many symbols, with those symbols."""
+        self.hints = Hints()
+        self.outline: Outline | None = None
+        """The hypothesis with the limits on length that have been found."""
         self.successors = hypothesis.successors
         self.width = len(hypothesis.alphabet)
 
@@ -57,11 +64,17 @@ class Scene:
         self.live = [state for state in self.access if state in self.distance]
         self.classes = list(_grouped(row_keys(hypothesis.transitions.T)).values())
         """The symbols, grouped as the hypothesis treats them."""
+        self._ways: dict[int, dict[int, Word]] = {}
         self._usual_after: dict[int, list[int]] = {}
         self._identifiers: dict[tuple[int, int], list[Word]] = {}
 
     def encode(self, word: Symbols) -> Word:
         return self.hypothesis.alphabet.encode(word)
+
+    def spelled(self, texts: Iterable[str]) -> list[Word]:
+        """Those of the texts that the alphabet can spell, encoded."""
+        alphabet = self.hypothesis.alphabet
+        return [*map(alphabet.encode, filter(set(alphabet).issuperset, dict.fromkeys(texts)))]
 
     def scaled(self, count: float) -> int:
         """A strategy's usual number of words, times the effort."""
@@ -98,6 +111,17 @@ class Scene:
 
     # The shape of the hypothesis.
 
+    def is_forced(self, state: int) -> bool:
+        """Whether a live state has one way on, as in the middle of a keyword."""
+        targets = {target for _, target in self.exits[state]}
+        return bool(self.distance[state]) and len(targets) == 1
+
+    @cached_property
+    def weight(self) -> float:
+        """The number of live states, as far as the search goes: a keyword hides little."""
+        forced = sum(map(self.is_forced, self.live))
+        return len(self.live) - forced * (1 - _FORCED_WEIGHT) * (forced > _FEW_FORCED)
+
     def leads_on(self, state: int, symbol: int) -> bool:
         """Whether a transition leads to a live state."""
         return self.successors[state][symbol] in self.distance
@@ -122,6 +146,26 @@ class Scene:
             words[state] = (ways[0][0][0], *words[ways[0][1]]) if ways else ()
         return words
 
+    def ways_from(self, state: int) -> dict[int, Word]:
+        """A shortest word from a live state to each live state that it reaches."""
+        if state not in self._ways:
+            words = self._ways[state] = {state: ()}
+            for source in (queue := [state]):
+                for group, target in self.exits[source]:
+                    if target not in words:
+                        words[target] = (*words[source], group[0])
+                        queue.append(target)
+        return self._ways[state]
+
+    @cached_property
+    def arrows(self) -> list[tuple[int, int, int]]:
+        """For each pair of neighbouring live states: the first, a symbol, and the second."""
+        return [
+            (state, symbol, target)
+            for state, exits in self.exits.items()
+            for target, symbol in {t: group[0] for group, t in reversed(exits)}.items()
+        ]
+
     def identifiers(self, state: int, symbol: int) -> list[Word]:
         """Suffixes that tell a live transition's target from the dead state and its neighbours."""
         target = self.successors[state][symbol]
@@ -129,9 +173,10 @@ class Scene:
             suffixes = [self.completion[target]]
             predict = self.hypothesis.predict
             for rival in self.members([*{state, *(t for _, t in self.exits[state])} - {target}], 8):
-                if all(predict(s, rival) == predict(s, target) for s in suffixes):
-                    suffixes.append(separator(self.hypothesis, target, rival, self._firsts))
-            self._identifiers[state, target] = suffixes
+                # A rival that also accepts the completion differs in some subtler way.
+                if predict(suffixes[0], rival) == predict(suffixes[0], target):
+                    suffixes.append(separator(self.hypothesis, target, rival, self.representatives))
+            self._identifiers[state, target] = [*dict.fromkeys(suffixes)]
         return self._identifiers[state, target]
 
     def usual_after(self, symbol: int) -> list[int]:
@@ -189,7 +234,8 @@ class Scene:
         chance = self.rng.random()
         if chance < 0.1 or not self.live:
             return tuple(self.rng.choices(range(self.width), k=int(self.rng.expovariate(1 / 6))))
-        word = self.accepted_word()
+        draws = (self.accepted_word() for _ in range(_MOST_REDRAWS))
+        word = next(filter(self.outline.allows, draws), ()) if self.outline else next(draws)
         return word if chance < 0.55 else self.edited(word)
 
     def edited(self, word: Word) -> Word:
@@ -225,7 +271,8 @@ class Scene:
             symbols.append(group[floor(random() * len(group))])
 
     @cached_property
-    def _firsts(self) -> list[int]:
+    def representatives(self) -> list[int]:
+        """The first symbol of each class."""
         return [group[0] for group in self.classes]
 
     @cached_property

@@ -2,47 +2,129 @@
 
 from __future__ import annotations
 
+import heapq
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 
 from lstar.alphabet import Word
 from oracles.search.scene import Scene
 
+_SIMILAR_STATES = 10
+_ANALOGY_DEPTH = 1
+_LONGEST_PATH = 6
+
 
 def transitions(scene: Scene) -> Iterator[Word]:
-    """Each transition of each live state, then suffixes that tell where it really leads."""
+    """Each live transition, with suffixes that tell where it really leads; and some dead ones."""
     steps = [
         (state, symbol)
-        for state in scene.live
-        for group in scene.classes
-        for symbol in scene.members(group, 12 if scene.leads_on(state, group[0]) else 4)
+        for state, exits in scene.exits.items()
+        for group, _ in exits
+        for symbol in scene.members(group, 6)
     ]
-    for repeat in range(scene.scaled(3)):
-        for state, symbol in scene.shuffled(steps):
+    for repeat in range(scene.scaled(2)):
+        for state, symbol in islice(scene.shuffled(steps), scene.scaled(len(steps))):
             route = scene.route_to(state) if repeat else scene.access[state]
-            if scene.leads_on(state, symbol):
-                suffixes = scene.identifiers(state, symbol)
-                for suffix in [scene.pick(suffixes)] if repeat else suffixes:
-                    yield (*route, symbol, *suffix)
-            else:
-                yield (*route, symbol, *scene.ending_from(scene.plausible_after(state), 0.2))
+            suffixes = scene.identifiers(state, symbol)
+            for suffix in [scene.pick(suffixes)] if repeat else suffixes:
+                yield (*route, symbol, *suffix)
+            if not scene.leads_on(state, stray := scene.symbol()):
+                yield (*route, stray, *scene.ending_from(scene.plausible_after(state), 0.2))
 
 
 def transition_pairs(scene: Scene) -> Iterator[Word]:
     """Each live transition and each class after it: finds a state that hides behind one arrow."""
-    arrows = [(state, *way) for state in scene.live for way in scene.exits[state]]
-    for _ in range(scene.scaled(1)):
-        for (state, first, middle), second in scene.shuffled_product(arrows, scene.classes):
-            start = (*scene.access[state], first[0], second[-1])
-            if scene.leads_on(middle, second[0]):
-                for suffix in scene.identifiers(middle, second[0]):
-                    yield start + suffix
-            else:
-                endings = dict.fromkeys(scene.completion[t] for t in scene.usual_after(second[0]))
-                if endings:
-                    yield start + scene.pick(list(endings))
-                if not endings or scene.rng.random() < 0.5:
-                    yield start + scene.completion[scene.plausible_after(middle)]
+    starts = []
+    for state, exits in scene.exits.items():
+        for group, target in exits:
+            # The arrow that ends a state's access word has been followed by everything already.
+            if (start := (*scene.access[state], group[0])) != scene.access[target]:
+                starts.append((start, target))
+    pairs = scene.shuffled_product(starts, scene.classes)
+    most = min(len(starts) * len(scene.classes), 120 * scene.weight)
+    for (start, middle), second in islice(pairs, scene.scaled(most)):
+        if scene.leads_on(middle, second[0]):
+            for suffix in scene.identifiers(middle, second[0]):
+                yield (*start, second[-1], *suffix)
+        else:
+            usual = scene.usual_after(second[0]) or [scene.plausible_after(middle)]
+            yield (*start, second[-1], *scene.completion[scene.pick(usual)])
+
+
+def merges(scene: Scene) -> Iterator[Word]:
+    """Where two ways join before a forced stretch, each unexpected class after that stretch."""
+    for state, symbol, target in scene.arrows:
+        word = (*scene.access[state], symbol)
+        if word != scene.access[target] and scene.is_forced(target):
+            while scene.is_forced(target):
+                word, target = (
+                    (*word, step := scene.completion[target][0]),
+                    scene.successors[target][step],
+                )
+            for stray in scene.representatives:
+                for usual in () if scene.leads_on(target, stray) else scene.usual_after(stray)[:3]:
+                    yield (*word, stray, *scene.completion[usual])
+
+
+def analogies(scene: Scene) -> Iterator[Word]:
+    """After each arrow, what a similar state accepts and the arrow's target does not."""
+    live = {s: frozenset(group[0] for group, _ in exits) for s, exits in scene.exits.items()}
+
+    @cache
+    def lacking(state: int) -> list[Word]:
+        def likeness(other: int) -> float:
+            return len(live[state] & live[other]) / (1 + len(live[state] | live[other]))
+
+        others = (other for other in scene.live if other != state and live[state] & live[other])
+        similar = heapq.nlargest(_SIMILAR_STATES, others, key=likeness)
+        return [*dict.fromkeys(chain(*(_only_after(scene, other, state) for other in similar)))]
+
+    arrows = sorted(
+        scene.arrows, key=lambda arrow: scene.is_forced(arrow[0]) and scene.is_forced(arrow[2])
+    )
+    rows = (
+        [(*scene.access[state], symbol, *suffix) for suffix in lacking(target)]
+        for state, symbol, target in arrows
+    )
+    return islice(chain.from_iterable(rows), scene.scaled(100 * scene.weight))
+
+
+def _only_after(scene: Scene, richer: int, poorer: int) -> Iterator[Word]:
+    """Two states are walked together for a step or two, up to a symbol that only one takes."""
+    pairs: dict[tuple[int, int], Word] = {(richer, poorer): ()}
+    for one, other in (queue := list(pairs)):
+        word, ending, own = pairs[one, other], scene.completion[one], scene.completion[other]
+        # What the poorer state needs to end may be a unit or a closing bracket.
+        closings = dict.fromkeys([(), own[-1:], own[1:], own] if len(own) >= len(ending) else [()])
+        for target, symbol in {
+            t: g[0] for g, t in scene.exits[one] if not scene.leads_on(other, g[0])
+        }.items():
+            yield from ((*word, symbol, *scene.completion[target], *end) for end in closings)
+        for group, target in scene.exits[one] if len(word) < _ANALOGY_DEPTH else ():
+            pair = target, scene.successors[other][group[0]]
+            if pair[1] in scene.distance and pair[0] != pair[1] and pair not in pairs:
+                pairs[pair] = (*word, group[0])
+                queue.append(pair)
+
+
+def paths(scene: Scene) -> Iterator[Word]:
+    """All short paths from each state: finds a rule for one position in a loop."""
+    arrows = defaultdict(list)
+    for state, symbol, target in scene.arrows:
+        arrows[state].append((symbol, target))
+
+    def by_length() -> Iterator[Word]:
+        level = [(scene.access[state], state) for state in scene.live if len(arrows[state]) > 1]
+        for _ in range(_LONGEST_PATH):
+            ends, level = level, []
+            for word, state in ends:
+                for symbol, target in arrows[state]:
+                    level.append(((*word, symbol), target))
+                    yield (*word, symbol, *scene.completion[target])
+
+    return islice(by_length(), scene.scaled(200 + 60 * scene.weight))
 
 
 def walks(scene: Scene) -> Iterator[Word]:
@@ -60,7 +142,7 @@ def walks(scene: Scene) -> Iterator[Word]:
         return uncovered[state, symbol]
 
     starts = [(state, symbol) for state in scene.live for symbol in steps[state]]
-    allowance = scene.scaled(60 * len(scene.live))
+    allowance = scene.scaled(50 * scene.weight)
     while starts := [start for start in starts if start not in uncovered or uncovered[start]]:
         for state, symbol in scene.shuffled(starts):
             if not seconds(state, symbol):

@@ -1,0 +1,135 @@
+"""Limits on length, kept apart from the DFA that they restrict.
+
+"At most 255 long" multiplies a DFA's states by 255. An `Outline` keeps the small DFA and the limit,
+and writes out their product only for those who need the table.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lstar.alphabet import Integers, Word
+from lstar.arrays import row_keys
+from lstar.automata.analysis import dead_states
+from lstar.automata.minimize import minimal_tables
+from lstar.errors import TooLargeError
+
+if TYPE_CHECKING:
+    from lstar.automata.machines import Dfa
+
+CLOSES, RELEASES = -1, -2
+"""In place of a weight: the symbol ends a field, which must be within the limit, or need not be."""
+
+MAX_WRITTEN_STATES = 500_000
+_IDLE = -1
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A field begins in any of `starts`, and runs while the symbols have weights.
+
+    Its weights may add up to `most`. For the whole word, it begins in 0 and all symbols weigh 1.
+    """
+
+    starts: frozenset[int]
+    weights: tuple[int, ...]
+    most: int
+    at_end: bool = True
+    """Whether the end of the word closes a field, as opposed to releasing it."""
+
+    @cached_property
+    def safe_length(self) -> int:
+        """No word of this length can pass the limit."""
+        return self.most // max(1, *self.weights)
+
+    def allows(self, word: Word, successors: list[list[int]]) -> bool:
+        if len(word) <= self.safe_length:
+            return True
+        starts, weights, state, total = self.starts, self.weights, 0, _IDLE
+        for symbol in word:
+            if (weight := weights[symbol]) < 0:
+                if total > self.most and weight == CLOSES:
+                    return False
+                total = _IDLE
+            elif total != _IDLE:
+                total += weight
+            elif state in starts:
+                total = weight
+            state = successors[state][symbol]
+        return total <= self.most or not self.at_end
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The words that `core` accepts and all `limits` allow."""
+
+    core: Dfa
+    limits: tuple[Limit, ...]
+
+    def allows(self, word: Word) -> bool:
+        return all(limit.allows(word, self.core.successors) for limit in self.limits)
+
+    def accepts(self, word: Word) -> bool:
+        return bool(self.core.predict(word)) and self.allows(word)
+
+    def over(self, symbols: Sequence[int]) -> Outline:
+        """The same with only these of its symbols."""
+        limits = (replace(x, weights=tuple(x.weights[s] for s in symbols)) for x in self.limits)
+        return Outline(self.core.over(symbols), tuple(limits))
+
+    @cached_property
+    def tables(self) -> tuple[Integers, Integers]:
+        """The transitions and codes of the minimal DFA."""
+        weights = np.array([limit.weights for limit in self.limits], np.int32)
+        _, firsts, class_of = np.unique(
+            np.vstack([self.core.transitions, weights]),
+            axis=1,
+            return_index=True,
+            return_inverse=True,
+        )
+        symbols = np.sort(firsts)  # in order, so that the states get their usual numbers
+        transitions, codes = minimal_tables(*_product(self.core, self.limits, symbols))
+        return transitions[:, np.searchsorted(symbols, firsts)[class_of.ravel()]], codes
+
+
+def _product(core: Dfa, limits: Sequence[Limit], symbols: Integers) -> tuple[Integers, Integers]:
+    """Breadth first, a level at a time. A state is a row: the core's state, then each total."""
+    sink = core.size
+    moves = np.vstack([core.transitions[:, symbols], np.full(len(symbols), sink)])
+    moves[np.isin(moves, list(dead_states(core)))] = sink
+    weights = np.array([limit.weights for limit in limits])[:, symbols].T
+    begins = np.array([[s in limit.starts for limit in limits] for s in range(sink + 1)])
+    most = np.array([limit.most for limit in limits])
+    at_end = np.array([limit.at_end for limit in limits])
+    strict = at_end & (weights != RELEASES).all(axis=0)
+
+    level = np.array([[0] + [_IDLE] * len(limits)], np.int32)
+    number, levels, rows = dict.fromkeys(row_keys(level), 0), [], []
+    while len(level):
+        levels.append(level)
+        totals = np.maximum(level[:, 1:], begins[level[:, 0]] - 1)[:, None]
+        after = np.where(
+            (weights < 0) | (totals < 0), _IDLE, np.minimum(totals + weights, most + 1)
+        )
+        passed = ((totals > most) & (weights == CLOSES)) | ((after > most) & strict)
+        states = np.where(passed.any(axis=2), sink, moves[level[:, 0]])
+        after[states == sink] = _IDLE
+        targets = np.dstack([states, after]).astype(np.int32).reshape(states.size, -1)
+        old = len(number)
+        numbers = np.array([number.setdefault(key, len(number)) for key in row_keys(targets)])
+        if len(number) > MAX_WRITTEN_STATES:
+            raise TooLargeError(
+                f"with its limits written out, the DFA has over {MAX_WRITTEN_STATES:,} states"
+            )
+        rows.append(numbers.reshape(states.shape))
+        found, places = np.unique(numbers, return_index=True)
+        level = targets[places[found >= old]]
+    states = np.vstack(levels)
+    within = ~((states[:, 1:] > most) & at_end).any(axis=1)
+    accepting = np.append(core.accepting, False)[states[:, 0]] & within
+    return np.vstack(rows).astype(np.int32), accepting.astype(np.int32)[:, None]

@@ -1,0 +1,58 @@
+"""Strategies that try what the black box has given away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+
+from lstar.alphabet import Word
+from oracles.hints.messages import Lead
+from oracles.search.discovery import placed, reserved
+from oracles.search.scene import Scene
+
+_PLACED_TOKENS = 150
+_WIDTHS = (1, 2, 3, 4, 6, 8)
+
+
+def hinted_words(scene: Scene) -> Iterator[Word]:
+    """The box's own strings and words of its patterns: alone, and after the open states."""
+    hints = scene.hints
+    tokens = scene.spelled(hints.tokens)
+    few, rest = tokens[:_PLACED_TOKENS], tokens[_PLACED_TOKENS:]
+    words = chain(
+        scene.spelled(hints.words),
+        tokens,
+        reserved(scene, few, scene.scaled(1500)),
+        placed(scene, few, scene.scaled(1500)),
+        placed(scene, rest, scene.scaled(2 * len(rest))),
+    )
+    return filter(hints.is_safe, words)
+
+
+def leads(scene: Scene) -> Iterator[Word]:
+    """Rejected words with a new error message or a later error position, taken a step further."""
+    messages = scene.hints.messages
+    while len(messages.followed) < scene.scaled(12 if scene.live else 60):
+        if (lead := messages.next_lead(lambda word: _is_live(scene, word))) is None:
+            return
+        yield from filter(scene.hints.is_safe, _continuations(scene, lead))
+        messages.followed.add(lead)
+
+
+def _is_live(scene: Scene, prefix: Word) -> bool:
+    return scene.hypothesis.walk(prefix) in scene.distance
+
+
+def _continuations(scene: Scene, lead: Lead) -> Iterator[Word]:
+    word, place = lead.word, len(lead.word) if lead.position is None else lead.position
+    quoted = scene.spelled(lead.quoted)
+    runs = [filler * width for filler in scene.spelled("1a") for width in _WIDTHS]
+    # Positions count from 0 or from 1, and point at the fault or at the token that has it.
+    for cut in dict.fromkeys([place, max(place - 1, 0), place + 1, place + 2, len(word)]):
+        for piece in quoted + runs:
+            yield word[:cut] + piece + word[cut:]
+        yield from (word[:cut] + piece for piece in quoted)
+    for cut in dict.fromkeys([place, len(word)]):
+        yield from ((*word[:cut], symbol) for symbol in range(scene.width))
+    if 0 < place == len(word) and lead.position is not None:
+        yield from ((*word[:-1], symbol) for symbol in range(scene.width))
