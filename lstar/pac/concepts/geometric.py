@@ -11,9 +11,9 @@ import numpy as np
 
 from lstar.alphabet import brief
 from lstar.errors import InputError
-from lstar.extras import optional
 from lstar.pac import sizes
 from lstar.pac.concepts.base import Concept, ConceptLearner, Table
+from lstar.pac.concepts.separation import separators
 from lstar.pac.concepts.shapes import Ball, Cuboid, Outside, Polygon, Side, around
 
 
@@ -95,13 +95,15 @@ class HalfSpace(GeometricLearner):
         if not (len(positive) and len(negative)):
             return Side((0.0,) * positive.shape[1], 0 if len(positive) else 1)
         points = np.concatenate([positive, negative])
-        middle, scale = points.mean(axis=0), np.ptp(points, axis=0)
+        # The median, since one far point would draw the mean away and blur all the others.
+        middle, scale = np.median(points, axis=0), np.ptp(points, axis=0)
         scale[scale == 0] = 1
-        found = _separate((points - middle) / scale, len(positive))
-        if found is None:
-            return None
-        weights = found[:-1] / scale
-        return Side(tuple(weights.tolist()), float(weights @ middle - found[-1]))
+        for found in separators((points - middle) / scale, len(positive)):
+            weights = found[:-1] / abs(found[:-1]).max(initial=1e-300) / scale
+            inner, outer = (positive @ weights).min(), (negative @ weights).max()
+            if inner > outer:
+                return Side(tuple(weights.tolist()), _between(inner, outer))
+        return None
 
 
 @dataclass
@@ -115,43 +117,27 @@ class Disc(GeometricLearner):
         if not len(positive):
             return around(positive)
         points = np.concatenate([positive, negative])
-        middle, scale = positive.mean(axis=0), float(np.ptp(points, axis=0).max()) or 1
+        middle, scale = np.median(positive, axis=0), float(np.ptp(points, axis=0).max()) or 1
         shifted = (points - middle) / scale
-        centre = middle
-        if len(negative):
-            lifted = np.column_stack([shifted, -(shifted**2).sum(axis=1)])
-            # A positive weight on −|x|² puts the positives inside, not outside.
-            if (found := _separate(lifted, len(positive), least_last_weight=1e-7)) is None:
-                return None
-            centre = middle + scale * found[:-2] / (2 * found[-2])
-        inner = np.linalg.norm(positive - centre, axis=1).max()
-        outer = np.linalg.norm(negative - centre, axis=1).min(initial=2 * inner + scale)
-        return Ball(tuple(centre.tolist()), float(inner + (outer - inner) / 2))
+        lifted = np.column_stack([shifted, -(shifted**2).sum(axis=1)])
+        # A positive weight on −|x|² puts the positives inside, not outside.
+        centres = (
+            middle + scale * found[:-2] / (2 * found[-2])
+            for found in separators(lifted, len(positive), last_is_positive=True)
+            if found[-2] > 0
+        )
+        for centre in centres if len(negative) else [positive.mean(axis=0)]:
+            inner = np.linalg.norm(positive - centre, axis=1).max()
+            outer = np.linalg.norm(negative - centre, axis=1).min(initial=2 * inner + scale)
+            if inner < outer:
+                return Ball(tuple(centre.tolist()), _between(inner, outer))
+        return None
 
 
-def _separate(points: Table, positives: int, least_last_weight: float = -1) -> Table | None:
-    """Weights in [−1, 1] and an offset that put the first rows strictly on the positive side.
-
-    Few rows decide the answer, so the solver gets only those that earlier answers violated.
-    """
-    solve = optional("scipy.optimize", "pac").linprog
-    rows = np.column_stack([points, np.ones(len(points))])
-    rows[positives:] *= -1
-    bounds = [*[(-1, 1)] * (points.shape[1] - 1), (least_last_weight, 1), (None, None), (None, 1)]
-    margin_only = [0] * rows.shape[1] + [-1]
-    active = np.unique(np.r_[0, positives, np.linspace(0, len(rows) - 1, 200).astype(int)])
-    while True:
-        limits = np.column_stack([-rows[active], np.ones(len(active))])
-        answer = solve(margin_only, limits, np.zeros(len(active)), bounds=bounds)
-        if not answer.success or answer.x[-1] <= 1e-13:
-            return None
-        found: Table = answer.x[:-1]
-        margins = rows @ found
-        worst = np.argsort(margins)[: 50 + 2 * rows.shape[1]]
-        violated = np.setdiff1d(worst[margins[worst] < answer.x[-1] / 2], active)
-        if not violated.size:
-            return found
-        active = np.concatenate([active, violated])
+def _between(inner: float, outer: float) -> float:
+    """Halfway, but never rounded to `outer`."""
+    half = inner + (outer - inner) / 2
+    return float(inner if half == outer else half)
 
 
 @dataclass
