@@ -102,6 +102,60 @@ def test_an_nfa_is_determinised(load):
     assert all(dfa.accepts(word) == word.endswith("ab") for word in words("ab", 6))
 
 
+def test_bare_labels_may_be_outputs(load):
+    text = "digraph {{ {} a [label=shut]; b [label=ajar]; a -> b [label=t]; {} }}"
+    for parts in [("i [shape=point]; i -> a;", ""), ("", "b -> a [label=t]")]:
+        with pytest.raises(FormatError, match="--kind"):
+            load(text.format(*parts))
+        assert load(text.format(*parts), kind=lstar.Moore).run("t") == ("shut", "ajar")
+    assert load(text.format("", "b -> a [label=t]"), kind=lstar.Dfa).is_empty()
+
+
+def test_diff_never_calls_two_drawings_equivalent_for_want_of_accepting_states(
+    command_here, tmp_path
+):
+    for name in ("ajar", "wide"):
+        (tmp_path / f"{name}.dot").write_text(f"digraph {{ shut -> {name} [label=t] }}")
+    done = command_here("diff", "ajar.dot", "wide.dot")
+    assert (done.returncode, "--kind" in done.stderr) == (2, True)
+    assert command_here("diff", "ajar.dot", "wide.dot", "--kind", "moore").returncode == 1
+
+
+def test_a_start_that_is_not_marked(load, command_here):
+    head = "digraph { node [shape=doublecircle]; z; node [shape=circle]; /* z -> x */ "
+    line = head + "x -> y [label=0]; y -> z [label=1];"
+    assert list(load(line + "}").words()) == ["01"]
+    with pytest.raises(FormatError, match=r"might be z or x\. .*--start"):
+        load(line + "z -> x [label=0] }")
+    assert command_here("run", "m.dot", "1", "--start", "y").stdout == "accepted\t1\n"
+    with pytest.raises(FormatError, match="no state 'w'"):
+        load(line + "}", start="w")
+
+
+@pytest.mark.parametrize(
+    ("body", "word", "outputs"),
+    [
+        ("p -> p [label=<i/0<br/>j/1>]", "ji", ("1", "0")),
+        ('p -> p [label="i/404 / gone"]; p -> p [label="j/ok"]', "i", ("404 / gone",)),
+        ('p -> q [label="i / \\T\\H"]; q -> q [label="i / \\\\H"]', "ii", ("pq", "\\H")),
+        ('p [label="x / \\N"]; p -> p [label=i]', "", ("p",)),
+        ('p [label="p / x|y"]; p -> p [label=i]', "", ("x|y",)),
+        ('p [shape=record, label="{<n> p\\|q|{<o> \\<x\\>}}"]; p -> p [label=i]', "", ("<x>",)),
+        ('p [shape=record, label="p|<none>"]; p -> p [label=i]', "", ("<none>",)),
+    ],
+)
+def test_labels_mean_what_graphviz_shows(load, body, word, outputs):
+    assert load(f"digraph {{ {body} }}").run(word) == outputs
+
+
+def test_several_transitions_on_a_line_are_not_guessed(load):
+    text = 'digraph { p -> p [label="i/0, j/1"] }'
+    with pytest.raises(FormatError, match="--split-labels"):
+        load(text)
+    assert load(text, split_labels=True).run("ji") == ("1", "0")
+    assert load(text, split_labels=False).run("i") == ("0, j/1",)
+
+
 def test_ambiguity_names_the_option_that_settles_it(load):
     slash = 'digraph { p [shape=doublecircle]; p -> p [label="a/b"] }'
     with pytest.raises(FormatError, match="--kind"):
@@ -123,6 +177,9 @@ def test_ambiguity_names_the_option_that_settles_it(load):
         ("digraph { a -> b [label=x]", "syntax error"),
         ("graph { a -- b [label=x] }", "undirected"),
         ("digraph {}", "no states"),
+        ('digraph { a -> a [label="x:0.1"]; a -> b [label="x:0.9"] }', "probabilities"),
+        ('strict digraph { a -> a [label="x/1"]; a -> a [label="y/1"] }', "parallel edges"),
+        ('digraph { a [label="a/1", peripheries=2]; a -> a [label=x] }', "--kind"),
         ("digraph { a -> b }", "a -> b has no label"),
         ('digraph { a -> a [label="x/1"]; a -> b [label="x/2"] }', "two transitions for 'x'"),
         ('digraph { lstar="%7B"; a -> a [label=x] }', "damaged"),

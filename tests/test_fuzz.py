@@ -15,7 +15,7 @@ from test_schema_validator import LIBRARY
 
 import lstar
 from lstar.cli.words import parse_alphabet
-from lstar.formats.dot_labels import as_transitions, label_lines, split_inputs, state_output
+from lstar.formats.dot_labels import Label, listed_pairs, mealy_labels, split_inputs, state_output
 from lstar.formats.tables import numbers, parse_tokens, read_labelled
 from lstar.passive import fit, read_lists, read_sample
 
@@ -65,9 +65,8 @@ def any_sample(path):
 
 
 def dot_label(text):
-    for flag in (False, True):
-        lines = label_lines(text, flag)
-        as_transitions(lines, flag), state_output(lines, flag), split_inputs(text)
+    for label in (Label(text), Label(text, is_html=True), Label(text, is_record=True)):
+        mealy_labels([label]), state_output(label), split_inputs(text), listed_pairs("a", text)
 
 
 TRACES = '{"word": ["a", 1], "outputs": [null, {"bytes": "00"}]}\n{"word": "a", "outputs": [null]}'
@@ -83,9 +82,15 @@ IN_TEXT = {
 IN_FILES = {
     "model.json": (lambda folder: models(folder, ".json"), lstar.load),
     "model.jff": (lambda folder: models(folder, ".jff"), lstar.load),
-    "sample": (lambda _: [*FILES.values(), TRACES], any_sample),
+    "sample": (
+        lambda _: [*FILES.values(), TRACES, "2 2:1\n1 2 a:1/x b:2/y\n0 1 a:3/x\n"],
+        any_sample,
+    ),
     "sample.tsv": (lambda _: [FILES["quoted.tsv"], FILES["label_first.tsv"]], any_sample),
-    "list": (lambda _: ['a b\n\n"c",d\n'], lambda path: fit(read_lists(path, tokens=True))),
+    "list": (
+        lambda _: ['a b\n\n"c",d\n', "2 2\n0\n2 0 1\n", "case,event\n1,a\n1,b\n"],
+        lambda path: fit(read_lists(path, tokens=True)),
+    ),
     "points.csv": (lambda _: ["x;y;label\n1,5;2;yes\n3;4;no\n", "1,0,1\n0,1,0\n"], table),
     "a.xml": (lambda _: [given[0] for given, _, _ in CASES.values()], every_schema),
     "a.dtd": (lambda _: [LIBRARY], lambda path: lstar.schema.compare(path, path)),

@@ -6,16 +6,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import SimpleNamespace
 
-from lstar.automata import Automaton
+from lstar.automata import Automaton, Dfa, Moore
 from lstar.cli.words import parse_alphabet
-from lstar.errors import InputError
+from lstar.errors import FormatError, InputError
 from lstar.formats import load
 from lstar.formats.json_model import KINDS
 from lstar.regex.compiling import default_alphabet, from_regex
 
 
 def load_model(path: Path, options: SimpleNamespace) -> Automaton:
-    return load(path, kind=KINDS.get(options.kind), split_labels=options.split_labels)
+    kind, start = KINDS.get(options.kind), getattr(options, "start", None)
+    return load(path, kind=kind, split_labels=options.split_labels, start=start)
 
 
 def chosen_model(options: SimpleNamespace) -> Automaton:
@@ -29,7 +30,24 @@ def compared_models(options: SimpleNamespace) -> list[tuple[str, Automaton]]:
     paths, patterns = options.models or [], options.regex or []
     if len(paths) + len(patterns) != 2:
         raise InputError("name two models; --regex may stand for either or both")
-    return _named_models(paths, patterns, options)
+    models = _named_models(paths, patterns, options)
+    if options.kind is None and all(isinstance(m, Dfa) and m.is_empty() for _, m in models):
+        # Drawings with no accepting state would be called equivalent whatever their states say.
+        for path in paths:
+            if _may_be_moore(path, options):
+                raise InputError(
+                    f"no state of {path} is accepting, so the labels of its states may be "
+                    "outputs. Say what it is with --kind dfa or moore"
+                )
+    return models
+
+
+def _may_be_moore(path: Path, options: SimpleNamespace) -> bool:
+    try:
+        load(path, kind=Moore, split_labels=options.split_labels, start=options.start)
+    except FormatError:
+        return False
+    return True
 
 
 def _named_models(

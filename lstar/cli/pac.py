@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from lstar.cli.options import AsJson, Kind, SplitLabels, option
+from lstar.cli.questions import Start
 
 app = typer.Typer(rich_markup_mode=None, help="Sample sizes, concept learners and VC dimension.")
 
@@ -76,6 +77,7 @@ def error(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Bound a model's error on a sample or a black box."""
     _answer("error", SimpleNamespace(**locals()))
@@ -115,6 +117,7 @@ def dimension(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """The VC dimension of a set of automata."""
     _answer("dimension", SimpleNamespace(**locals()))

@@ -11,6 +11,7 @@ import typer
 from lstar.cli.options import AsJson, Kind, SharedNames, ShowDead, SplitLabels, flag, option
 
 Model = Annotated[Path | None, typer.Argument(metavar="MODEL", help="A .json, .dot or .jff file.")]
+Start = Annotated[str | None, option("STATE", "The start, for a DOT file that marks none.")]
 Regex = Annotated[str | None, option("PATTERN", "A regular expression in place of a model.")]
 RegexAlphabet = Annotated[
     str | None, option("CHARS", "The alphabet of --regex. [default: printable ASCII]")
@@ -30,6 +31,7 @@ def show(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Summarise a model: its shortest words, and a regex."""
     _answer("show", SimpleNamespace(**locals()))
@@ -44,6 +46,7 @@ def run(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Give a model's answer for each word. Put -- before words that start with a hyphen."""
     _answer("run", SimpleNamespace(**locals()))
@@ -70,6 +73,7 @@ def diff(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Show the shortest words on which two models differ.
 
@@ -97,6 +101,7 @@ def sample(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Draw words, uniformly for each length, or make a test suite."""
     _answer("sample", SimpleNamespace(**locals()))
@@ -121,6 +126,7 @@ def convert(
     as_json: AsJson = False,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
 ) -> None:
     """Write a model in other formats, minimise it, or draw it."""
     _answer("convert", SimpleNamespace(**locals()))

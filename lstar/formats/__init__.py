@@ -76,6 +76,7 @@ def load(
     *,
     kind: type[Automaton] | None = None,
     split_labels: bool | None = None,
+    start: str | None = None,
 ) -> Automaton:
     """Read a model. The options settle what another tool's file leaves ambiguous."""
     path = Path(path)
@@ -88,10 +89,10 @@ def load(
     try:
         if isinstance(content, bytes):
             automaton = from_jflap(content, split_labels)
+        elif suffix in DOT:
+            automaton = from_dot(content, kind, split_labels, start)
         else:
-            automaton = (
-                from_dot(content, kind, split_labels) if suffix in DOT else from_json(content)
-            )
+            automaton = from_json(content)
     except (FormatError, InputError) as error:
         raise FormatError(f"cannot read {path}: {error}") from None
     except TooLargeError as error:

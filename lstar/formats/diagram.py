@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lstar.alphabet import Alphabet, brief
+from lstar.alphabet import PRINTABLE_ASCII, Alphabet, brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.automata.building import MOST_TRANSITIONS, Nfa
 from lstar.errors import FormatError, TooLargeError
@@ -78,8 +78,8 @@ class Diagram:
         symbols = [
             s for s in dict.fromkeys(arrow.symbol for arrow in self.arrows) if s is not EMPTY
         ]
-        if not symbols:
-            raise FormatError("it has no transition with a symbol")
+        if not symbols:  # an alphabet cannot be empty
+            return Alphabet(PRINTABLE_ASCII)
         return Alphabet("".join(symbols) if all(len(s) == 1 for s in symbols) else symbols)
 
     def _numbers(self) -> dict[int, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import zlib
 from functools import cache
 from typing import Any
@@ -12,157 +13,163 @@ from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.errors import FormatError, LstarError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
-from lstar.formats.dot_labels import as_transitions, label_lines, split_inputs, state_output
+from lstar.formats.dot_graph import Graph
+from lstar.formats.dot_labels import (
+    Label,
+    listed_pairs,
+    mealy_labels,
+    shown_text,
+    split_inputs,
+    state_output,
+)
 from lstar.formats.json_model import read_header
-from lstar.render.graphviz_process import run_graphviz
+from lstar.formats.plain_dot import plain_diagram, plain_kind
 from lstar.values import from_plain
 
-_MOST_SECONDS = 120
-_MARKER_SHAPES = ("none", "point", "plaintext", "plain")
 _EMPTY_WORD = ("ε", "λ")
+_CHANCE = re.compile(r".+:\s*(?:[01]|([01]?\.\d+|[\d.]+e-\d+))\s*")
+_SAY_IF_SPLIT = (
+    "Say what is meant with split_labels=True or False (--split-labels or --no-split-labels)"
+)
 
 
 def from_dot(
-    text: str, kind: type[Automaton] | None = None, split_labels: bool | None = None
+    text: str,
+    kind: type[Automaton] | None = None,
+    split_labels: bool | None = None,
+    start: str | None = None,
 ) -> Automaton:
-    graph = _Graph(text)
+    graph = Graph(text)
     if "lstar" in graph.attributes:
         try:
-            return _own_diagram(graph).build()
+            return _own_diagram(graph, start).build()
         except LstarError:
             raise
         except (TypeError, LookupError, RecursionError, ValueError):
             raise FormatError("its lstar attributes are damaged") from None
-    kind = kind or _infer_kind(graph)
-    diagram = _foreign_diagram(graph, kind, split_labels is not False)
+    if declared := plain_kind(text):
+        return plain_diagram(graph, declared, start).build()
+    reader = _Conventions(graph, start)
+    kind = kind or reader.kind()
+    diagram = reader.diagram(kind, split_labels)
     if split_labels is None and diagram.conflict():
-        whole = _foreign_diagram(graph, kind, split_labels=False)
+        whole = reader.diagram(kind, split_labels=False)
         if not whole.conflict():
             if kind is Dfa:
                 raise FormatError(
-                    f"if its commas separate inputs, {diagram.conflict()}. Say what is meant with "
-                    "split_labels=True or False (--split-labels or --no-split-labels)"
+                    f"if its commas separate inputs, {diagram.conflict()}. {_SAY_IF_SPLIT}"
                 )
             diagram = whole
     return diagram.build()
 
 
-class _Graph:
-    """The states and transitions of a DOT graph, with the start markers taken out."""
+class _Conventions:
+    """Reads a file that has nothing but its labels and shapes to say what it is."""
 
-    def __init__(self, text: str) -> None:
-        parsed = json.loads(run_graphviz(text, ["description"], _MOST_SECONDS))
-        if not parsed["directed"]:
-            raise FormatError("it is an undirected graph; an automaton is a digraph")
-        self._text = text
-        self.attributes: dict[str, str] = parsed["attributes"]
-        self.nodes: list[dict[str, str]] = parsed["nodes"]
-        edges = [
-            (target, source, look) if look.get("dir") == "back" else (source, target, look)
-            for source, target, look in parsed["edges"]
-            if "label" in look
-            or "invis" not in look.get("style", "")  # those only steer the layout
-        ]
-        entered = {target for _, target, _ in edges}
-        labelled = {
-            source
-            for source, _, look in edges
-            if look.get("label", "").strip().lower() not in ("", "start")
-        }
-        markers = {
-            index
-            for index, (name, node) in enumerate(zip(parsed["names"], self.nodes, strict=True))
-            if index not in entered
-            and (
-                name.startswith("__start")
-                or "invis" in node.get("style", "")
-                or (index not in labelled and node.get("shape") in _MARKER_SHAPES)
-                or (index not in labelled and name.lower() in ("start", "init", "initial"))
+    def __init__(self, graph: Graph, start: str | None) -> None:
+        self._graph, self._start = graph, start
+        self._edge_labels = [*map(graph.edge_label, graph.edges)]
+        self._labels = dict.fromkeys(self._edge_labels)
+        self._pairs = mealy_labels(self._labels)
+        self._captions = {state: graph.state_label(state) for state in graph.names}
+        for edge, label in zip(graph.edges, self._edge_labels, strict=True):
+            if not label.text:
+                raise FormatError(f"{graph.edge_name(edge)} has no label")
+
+    def kind(self) -> type[Automaton]:
+        accepting = any(map(self._graph.accepts, self._graph.names))
+        bare = [label for label in self._labels if label not in self._pairs]
+        is_mealy = bool(self._pairs) and not bare
+        chances = [_CHANCE.fullmatch(label.text) for label in self._labels]
+        if not accepting and all(chances) and any(match and match[1] for match in chances):
+            raise FormatError(
+                f"its edges have probabilities, as in {brief(self._edge_labels[0].text)}, and "
+                "lstar's machines have none. With kind= (--kind) they are read as mere text"
             )
-        }
-        self.names = {i: name for i, name in enumerate(parsed["names"]) if i not in markers}
-        if not self.names:
-            raise FormatError("it has no states")
-        self.edges: list[tuple[int, int, dict[str, str]]] = [
-            e for e in edges if e[0] not in markers
-        ]
-        red = [state for state in self.names if self.nodes[state].get("color") == "red"]
-        self.starts: list[int] = (
-            list(dict.fromkeys(target for source, target, _ in edges if source in markers))
-            or [
-                state for state in self.names if self.nodes[state].get("root", "").lower() == "true"
-            ]
-            or (red if len(red) == 1 else [next(iter(self.names))])
+        if all(state_output(caption) is not None for caption in self._captions.values()):
+            has_records = any(caption.is_record for caption in self._captions.values())
+            if not is_mealy and (has_records or not accepting):
+                return Moore
+            other = "its edges do too" if is_mealy else "some are accepting"
+            doubt = f"its states seem to have outputs, and {other}"
+        elif is_mealy:
+            if not accepting:
+                return Mealy
+            doubt = "it has accepting states, and its edges seem to have outputs"
+        elif self._pairs and not accepting:
+            one, none = brief(next(iter(self._pairs)).text), brief(bare[0].text)
+            doubt = f"the label {one} has an output, and {none} has none"
+        elif accepting or self._is_numbered() or self._is_sketch():
+            return Dfa
+        else:
+            doubt = "no state is accepting, so the labels of its states may be outputs"
+        raise FormatError(f"{doubt}. Say what it is with kind= (--kind dfa, moore or mealy)")
+
+    def _is_numbered(self) -> bool:
+        """Whether each state shows only its own name, such as s3, which cannot be an output."""
+        return all(
+            re.fullmatch(r"[sqSQ]_?\d+", name) and self._captions[state].text in ("", name)
+            for state, name in self._graph.names.items()
         )
-        self.lines = cache(self._lines)
 
-    def _lines(self, label: str) -> tuple[list[str], bool]:
-        # The parser does not say which labels were HTML, but only those stand in angle brackets.
-        is_html = "<" in label and f"<{label}>" in self._text
-        return label_lines(label, is_html), is_html
+    def _is_sketch(self) -> bool:
+        """A drawing of named states: no start is marked, and transitions are missing."""
+        graph = self._graph
+        captions = [caption for caption in self._captions.values() if caption.text]
+        is_partial = len(graph.edges) < len(graph.names) * len(self._labels)
+        return is_partial and not graph.marked_starts and len(set(captions)) == len(captions)
 
-    def accepts(self, state: int) -> bool:
-        node = self.nodes[state]
-        return node.get("shape", "").startswith("double") or node.get("peripheries") == "2"
-
-    def output(self, state: int) -> str | None:
-        node = self.nodes[state]
-        lines, _ = self.lines(node.get("label", ""))
-        return state_output(lines, "record" in node.get("shape", "") or "|" in "".join(lines))
-
-    def edge_name(self, source: int, target: int) -> str:
-        return f"the edge {self.names[source]} -> {self.names[target]}"
-
-
-def _infer_kind(graph: _Graph) -> type[Automaton]:
-    labels = dict.fromkeys(look.get("label", "") for _, _, look in graph.edges)
-    with_output = [label for label in labels if as_transitions(*graph.lines(label))]
-    accepting = any(map(graph.accepts, graph.names))
-    if all(graph.output(state) is not None for state in graph.names):
-        if len(with_output) < len(labels):
-            return Moore
-        doubt = "both its states and its edges seem to have outputs"
-    elif not with_output or (accepting and len(with_output) < len(labels)):
-        return Dfa
-    elif len(with_output) < len(labels):
-        other = next(label for label in labels if label not in with_output)
-        doubt = f"the label {brief(with_output[0])} has an output, and {brief(other)} has none"
-    elif accepting:
-        doubt = "it has accepting states, and its edges seem to have outputs"
-    else:
-        return Mealy
-    raise FormatError(f"{doubt}. Say what it is with kind= (--kind dfa, moore or mealy)")
-
-
-def _foreign_diagram(graph: _Graph, kind: type[Automaton], split_labels: bool) -> Diagram:
-    diagram = Diagram(kind, graph.names, graph.starts)
-    for state, name in graph.names.items():
+    def diagram(self, kind: type[Automaton], split_labels: bool | None) -> Diagram:
+        graph = self._graph
+        diagram = Diagram(kind, graph.names, graph.starts(self._start))
         if kind is Dfa:
-            diagram.outputs[state] = graph.accepts(state)
+            diagram.outputs.update((state, graph.accepts(state)) for state in graph.names)
         elif kind is Moore:
-            if (output := graph.output(state)) is None:
-                raise FormatError(f"state {name} has no output in its label")
-            diagram.outputs[state] = output
+            diagram.outputs.update(self._state_outputs())
 
-    @cache
-    def meaning(label: str) -> list[tuple[Any, str | None]]:
-        lines, is_html = graph.lines(label)
-        pairs = as_transitions(lines, is_html) if kind is Mealy else [(x, None) for x in lines]
-        return [
-            (EMPTY if kind is Dfa and symbol in _EMPTY_WORD else symbol, output)
-            for inputs, output in pairs or ()
-            for symbol in (split_inputs(inputs) if split_labels else [inputs])
-        ]
+        @cache
+        def meaning(label: Label) -> list[tuple[Any, str | None]]:
+            pairs = (
+                self._transitions(label, split_labels)
+                if kind is Mealy
+                else [(line, None) for line in label.lines]
+            )
+            return [
+                (EMPTY if kind is Dfa and symbol in _EMPTY_WORD else symbol, output)
+                for inputs, output in pairs
+                for symbol in ([inputs] if split_labels is False else split_inputs(inputs))
+            ]
 
-    for source, target, look in graph.edges:
-        if not (transitions := meaning(look.get("label", ""))):
-            wanted = 'label of the form "input / output"' if kind is Mealy else "label"
-            raise FormatError(f"{graph.edge_name(source, target)} has no {wanted}")
-        diagram.arrows += [Arrow(source, symbol, target, output) for symbol, output in transitions]
-    return diagram
+        for edge, label in zip(graph.edges, self._edge_labels, strict=True):
+            if not (transitions := meaning(label)):
+                wanted = 'label of the form "input / output"' if kind is Mealy else "label"
+                raise FormatError(f"{graph.edge_name(edge)} has no {wanted}")
+            diagram.arrows += [Arrow(edge.source, s, edge.target, out) for s, out in transitions]
+        return diagram
+
+    def _transitions(self, label: Label, split_labels: bool | None) -> list[tuple[str, str]]:
+        pairs = self._pairs.get(label, [])
+        listed = [each for pair in pairs for each in listed_pairs(*pair)]
+        if listed != pairs and split_labels is None:
+            raise FormatError(
+                f"{brief(label.text)} may be one transition or several. {_SAY_IF_SPLIT}"
+            )
+        return listed if split_labels else pairs
+
+    def _state_outputs(self) -> dict[int, str | None]:
+        """If no label has a name and an output, all that a state shows is its output."""
+        names, captions = self._graph.names, self._captions
+        if not any(caption.text for caption in captions.values()):
+            captions = {state: Label(name) for state, name in names.items()}
+        outputs = {state: state_output(caption) for state, caption in captions.items()}
+        if set(outputs.values()) == {None} and not self._is_numbered():
+            outputs = {state: shown_text(caption) or None for state, caption in captions.items()}
+        if missing := [state for state, output in outputs.items() if output is None]:
+            raise FormatError(f"state {names[missing[0]]} has no output in its label")
+        return outputs
 
 
-def _own_diagram(graph: _Graph) -> Diagram:
+def _own_diagram(graph: Graph, start: str | None) -> Diagram:
     """Labels are for reading, and may be merged or cut short. The `lstar` attributes are exact."""
 
     def data(look: dict[str, str], name: str) -> Any:
@@ -175,14 +182,15 @@ def _own_diagram(graph: _Graph) -> Diagram:
         return value
 
     kind, alphabet = read_header(json.loads(unquote(graph.attributes["lstar"])))
-    diagram = Diagram(kind, graph.names, graph.starts, alphabet=alphabet)
+    diagram = Diagram(kind, graph.names, graph.starts(start), alphabet=alphabet)
     for state, name in graph.names.items():
         if kind is Moore:
             diagram.outputs[state] = from_plain(data(graph.nodes[state], f"state {name}"))
         elif kind is Dfa:
             diagram.outputs[state] = graph.accepts(state)
-    for source, target, look in graph.edges:
-        for item in data(look, graph.edge_name(source, target)):
+    for edge in graph.edges:
+        source, target, look = edge
+        for item in data(look, graph.edge_name(edge)):
             symbol, output = item if kind is Mealy else (item, None)
             diagram.arrows.append(Arrow(source, alphabet[symbol], target, from_plain(output)))
     return diagram

@@ -16,6 +16,7 @@ from lstar.errors import FormatError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
 
 _KINDS: dict[str, type[Automaton]] = {"fa": Dfa, "moore": Moore, "mealy": Mealy}
+_RANGE = re.compile(r"\s*\[(.)-(.)\]\s*", re.DOTALL)
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -44,41 +45,49 @@ def from_jflap(data: bytes, split_labels: bool | None = None) -> Automaton:
         diagram.outputs[index] = accepts if diagram.kind is Dfa else state.findtext("output", "")
     if not diagram.starts:
         raise FormatError("it has no initial state")
+    between: dict[tuple[int, str], int] = {}
     for transition in root.iter("transition"):
         ends = [transition.findtext(tag, "").strip() for tag in ("from", "to")]
         if unknown := [end for end in ends if end not in number]:
             raise FormatError(f"a transition names the state {brief(unknown[0])}, which is missing")
         output = transition.findtext("transout", "") if diagram.kind is Mealy else None
         for text in _readings(transition.findtext("read", ""), split_labels):
-            _add(diagram, Arrow(number[ends[0]], text, number[ends[1]], output))
+            _add(diagram, Arrow(number[ends[0]], text, number[ends[1]], output), between)
     return diagram.build()
 
 
 def _readings(text: str, split_labels: bool | None) -> list[str]:
-    if re.fullmatch(r"\[.-.\]", text):  # JFLAP 7.1's ranges
-        return [chr(point) for point in range(ord(text[1]), ord(text[3]) + 1)]
     parts = [part.strip() for part in text.split(",")]
-    if len(parts) == 1 or not all(parts) or split_labels is False:
-        return [text]
-    if split_labels is None:
+    if len(parts) == 1 or not all(parts) or split_labels is False or _RANGE.fullmatch(text):
+        parts = [text]
+    elif split_labels is None:
         raise FormatError(
             f"JFLAP reads {brief(text)} as one string, but its author may have meant a choice. Say "
             "which with split_labels=True or False (--split-labels or --no-split-labels)"
         )
-    return parts
+    return [reading for part in parts for reading in _in_range(part)]
 
 
-def _add(diagram: Diagram, arrow: Arrow) -> None:
-    """An acceptor reads a longer label character by character."""
-    source, text, target, _ = arrow
-    if diagram.kind is Dfa:
-        for character in text[:-1]:
-            between = len(diagram.names)
-            diagram.names[between] = f"{diagram.names[arrow.source]}·{character}"
-            diagram.arrows.append(Arrow(source, character, between))
-            source = between
-        text = text[-1:]
-    diagram.arrows.append(Arrow(source, text or EMPTY, target, arrow.output))
+def _in_range(text: str) -> list[str]:
+    if (ends := _RANGE.fullmatch(text)) and ends[1] <= ends[2]:
+        return [chr(point) for point in range(ord(ends[1]), ord(ends[2]) + 1)]
+    if "[" in text and text != "[":
+        raise FormatError(
+            f"JFLAP takes a label with [ for one range such as [a-z], which {brief(text)} is not"
+        )
+    return [text]
+
+
+def _add(diagram: Diagram, arrow: Arrow, between: dict[tuple[int, str], int]) -> None:
+    """A longer label is read character by character, with empty outputs before the last."""
+    source, text, target, output = arrow
+    for character in text[:-1]:
+        state = between.setdefault((source, character), len(diagram.names))
+        diagram.names[state] = f"{diagram.names[arrow.source]}·{character}"
+        diagram.outputs[state] = ""
+        diagram.arrows.append(Arrow(source, character, state, ""))
+        source = state
+    diagram.arrows.append(Arrow(source, text[-1:] or EMPTY, target, output))
 
 
 def to_jflap(automaton: Automaton) -> bytes:
@@ -86,6 +95,8 @@ def to_jflap(automaton: Automaton) -> bytes:
         raise FormatError("JFLAP reads words by characters, so each symbol must be one character")
     if len(set(map(str, automaton.values))) < len(automaton.values):
         raise FormatError("JFLAP keeps outputs as text, and would write two different ones alike")
+    # In a finite automaton JFLAP takes any [ for the start of a range, so it is written as one.
+    labels = ["[[-[]" if s == "[" and isinstance(automaton, Dfa) else s for s in automaton.alphabet]
     root = Element("structure")
     SubElement(root, "type").text = next(n for n, k in _KINDS.items() if isinstance(automaton, k))
     body = SubElement(root, "automaton")
@@ -101,7 +112,7 @@ def to_jflap(automaton: Automaton) -> bytes:
     for state, targets in enumerate(automaton.successors):
         for symbol, target in enumerate(targets):
             element = SubElement(body, "transition")
-            _fill(element, **{"from": state}, to=target, read=automaton.alphabet[symbol])
+            _fill(element, **{"from": state}, to=target, read=labels[symbol])
             if not isinstance(automaton, Dfa):
                 _fill(element, transout=automaton.predict((symbol,), state))
     ElementTree.indent(root, "\t")

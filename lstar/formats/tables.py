@@ -7,9 +7,9 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,9 @@ _LABELS |= dict.fromkeys(
     ["0", "0.0", "-1", "-1.0", "-", "false", "no", "negative", "rejected"], False
 )
 _BITS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_QUOTED = re.compile(r'(?<![^\s,])"(?:[^"]|"")*+"')
+# A comma that stands alone, or the only one, at an end of tokens between blanks.
+_COMMA_AS_TOKEN = re.compile(r"(?<!\S),(?!\S)|^(?=\s*\S+\s+\S)(\s*,[^,]*|[^,]*,\s*)$")
 LABEL_NAMES = ("label", "class", "target", "accepted")
 
 
@@ -40,12 +43,35 @@ class LabelledTable(NamedTuple):
     labels: list[bool]
 
 
+def csv_rows(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
+    """The rows that are not blank. A cell may have any length."""
+    _allow_cells(len(text))
+    dialect.setdefault("strict", True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, **dialect)
+    try:
+        yield from (Row(reader.line_num, cells) for cells in reader if "".join(cells).strip())
+    except csv.Error as error:
+        raise FormatError(f"line {reader.line_num}: {error}") from None
+
+
+def _allow_cells(length: int) -> None:
+    # The limit is the whole process's, so it is only ever raised. It is a C long.
+    csv.field_size_limit(max(csv.field_size_limit(), min(length, 2**31 - 1)))
+
+
 def parse_tokens(text: str) -> tuple[str, ...]:
     """Tokens between commas, quoted as in CSV where need be; without a comma, between blanks."""
     if "," not in text and '"' not in text:
         return tuple(text.split())
+    unquoted = _QUOTED.sub("q", text)
+    if _COMMA_AS_TOKEN.search(unquoted):
+        raise InputError(
+            f"in {brief(text)} a comma may be a token or a separator; write the token as "
+            '",", or put commas between all tokens and no blank before them'
+        )
+    _allow_cells(len(text))
     try:
-        separator = "," if "," in text else " "
+        separator = "," if "," in unquoted else " "
         [fields] = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
     except csv.Error as error:
         raise InputError(f"cannot split {brief(text)} into tokens: {error}") from None
@@ -68,7 +94,7 @@ def read_labelled(path: Path, label: str | None = None) -> LabelledTable:
         raise FormatError(f"{path} has no column {brief(label)}; it has {', '.join(first)}")
     # A row with numbers is data, however bad its label, so that a typo never drops it.
     has_header = column is not None or (
-        folded[-1] not in _LABELS and not any(map(_is_number, first))
+        folded[-1] not in _LABELS and not any(x in _BITS or _is_number(x) for x in folded)
     )
     column = len(first) - 1 if column is None else column
     kept = [i for i in range(len(first)) if i != column and (first[i] or i or not has_header)]
@@ -91,12 +117,11 @@ def _rows(path: Path) -> list[Row]:
     text = read_text(path)
     best: list[Row] = []
     for separator in "\t;|,":  # the comma last, since numbers may hold it too
-        reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
         try:
-            rows = [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
-        except csv.Error as error:
+            rows = list(csv_rows(text, separator))
+        except FormatError as error:
             if separator == ",":
-                raise FormatError(f"{path}, line {reader.line_num}: {error}") from None
+                raise FormatError(f"{path}, {error}") from None
             continue
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
             best = rows
