@@ -138,6 +138,26 @@ def test_solvers_cope_with_many_points_and_odd_scales(name, scale, shift):
     )
 
 
+@pytest.mark.parametrize("gap", [1e-5, 1e-8, 1e-12])
+@pytest.mark.parametrize("features", [2, 5])
+def test_a_gap_may_be_tiny_beside_the_extent(gap, features):
+    rng = np.random.default_rng(features)
+    sphere = rng.normal(size=(61, features))
+    sphere /= np.linalg.norm(sphere, axis=1, keepdims=True)
+    normal, one, other = sphere[0], sphere[1:31], sphere[31:]
+    flat = sphere[1:] - np.outer(sphere[1:] @ normal, normal)
+    for learner, positive, negative in [
+        (pac.Disc(), one, [*2 * other, normal / gap]),
+        (pac.Disc(), 3 + one, 3 + other * (1 + gap)),
+        (pac.HalfSpace(), [*flat[:30] + gap * normal, normal], [*flat[30:] - gap * normal]),
+        (pac.HalfSpace(), [*flat[:30] + normal, (flat[0] + normal) / gap], flat[30:]),
+    ]:
+        points, labels = [*positive, *negative], [1] * len(positive) + [0] * len(negative)
+        assert learner.fit(points, labels).predict(points).tolist() == labels
+        with pytest.raises(NoFitError):
+            learner.fit([*points, np.mean(positive, axis=0)], [*labels, 0])
+
+
 def test_refusals(monkeypatch):
     with pytest.raises(TooLargeError, match="1,331,336,001 clauses"):
         pac.KCnf(3).fit(np.zeros((1, 1000)), [0])
