@@ -2,7 +2,10 @@
 
 import random
 import re
-from itertools import product
+import time
+from contextlib import nullcontext
+from itertools import count, product
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import assume, given
@@ -11,9 +14,10 @@ from machines import KINDS, TOMITA, behaviour, machines, random_machine, same, w
 
 import lstar
 import oracles
+from lstar.alphabet import Alphabet
 from lstar.automata.analysis import access_words, dead_states, separator
-from lstar.errors import InputError
-from lstar.passive import Sample, fit
+from lstar.errors import InputError, TooLargeError
+from lstar.passive import Sample, fit, tree
 
 WORDS = st.text("ab", max_size=7)
 
@@ -94,6 +98,62 @@ def test_restarts_generalise_where_one_greedy_run_goes_astray():
             found = fit(sample_of(target, drawn[:200]), method=method).automaton
             errors[method] += sum(found.accepts(w) != target.accepts(w) for w in drawn[200:])
     assert errors[None] < 0.7 * errors["edsm"]
+
+
+@pytest.mark.parametrize("kind", [lstar.Mealy, lstar.Moore])
+@pytest.mark.parametrize("states", [4, 12])
+def test_one_long_trace_is_enough(kind, states):
+    """A counter that goes up and down, and never comes back to its start."""
+    moves = [[q + 1 if q < states - 1 else 1, max(q - 1, 1)] for q in range(states)]
+    shown = [q % 3 == 0 for q in range(states)]
+    target = kind("ab", moves, [[shown[q] for q in row] for row in moves] if kind.lag else shown)
+    rng = random.Random(0)
+    word = "a" + "".join(rng.choices("ab", k=6000))
+    model = fit(sample_of(target, [word])).automaton
+    assert model.size <= states + 1  # the start's other move is never seen, so it gives None
+    assert model.run(word) == target.run(word)
+    other = word[:100] + "".join(rng.choices("ab", k=2000))
+    assert model.run(other) == target.run(other)
+
+
+@given(
+    machines(symbols=2), st.lists(st.text("ab", min_size=50, max_size=90), min_size=1, max_size=3)
+)
+def test_long_traces_are_kept_wherever_they_are_cut(target, given_words):
+    assume(not isinstance(target, lstar.Dfa))
+    model = fit(sample_of(target, given_words)).automaton
+    assert all(model.run(word) == target.run(word) for word in given_words)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"method": "rpni"}, {"method": "paths"}, {"mislabelled": 9}]
+)
+def test_the_limit_on_time_holds(options):
+    rng = random.Random(0)
+    sample = Sample({f"{rng.getrandbits(24):b}": rng.random() < 0.5 for _ in range(8000)})
+    started = time.process_time()
+    with pytest.raises(TooLargeError, match=r"limit of 0\.3 s"):
+        fit(sample, max_seconds=0.3, **options)
+    assert time.process_time() - started < 1
+
+
+def test_the_best_model_so_far_outlives_the_limit(monkeypatch):
+    rng = random.Random(0)
+    sample = Sample({word: rng.random() < 0.5 for word in random_words(60, 0)})
+    ticks = count()
+    monkeypatch.setattr("lstar.passive.deadline.time", SimpleNamespace(monotonic=ticks.__next__))
+    assert not fit(sample, max_seconds=1e9).out_of_time
+    found = fit(sample, max_seconds=next(ticks) / 2)
+    assert (found.out_of_time, sample.errors(found.automaton)) == (True, [])
+
+
+@given(st.lists(WORDS, min_size=1), st.integers(1, 30))
+def test_too_many_prefixes_are_counted_exactly(given_words, most):
+    prefixes = {word[:n] for word in given_words for n in range(1, len(word) + 1)}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tree, "MOST_NODES", most)
+        with pytest.raises(TooLargeError) if len(prefixes) > most else nullcontext():
+            tree.check_size(lstar.Dfa, Alphabet("ab"), dict.fromkeys(given_words))
 
 
 def test_mislabelled_words_are_found():

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from lstar.cli.options import AsJson, ShowDead, flag, option
+from lstar.cli.options import AsJson, MaxSeconds, ShowDead, flag, option
 
 
 def infer(
@@ -56,6 +56,14 @@ def infer(
         Literal["word", "skip"] | None,
         option("word|skip", "In a list: whether a blank line is the empty word."),
     ] = None,
+    verbatim: Annotated[
+        bool, flag("--verbatim", "Each line of a list is a word, even if it looks like a table.")
+    ] = False,
+    symbol_data: Annotated[
+        Literal["keep", "drop"] | None,
+        option("keep|drop", "In FlexFringe's symbol/data: whether the data are part of a symbol."),
+    ] = None,
+    max_seconds: MaxSeconds = None,
     show_dead: ShowDead = False,
     as_json: AsJson = False,
 ) -> None:

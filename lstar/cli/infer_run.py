@@ -3,41 +3,55 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa
+from lstar.cli.options import given_options
 from lstar.cli.outputs import check_outputs, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
 from lstar.cli.words import given_alphabet
-from lstar.errors import InputError
+from lstar.errors import FormatError, InputError
 from lstar.formats.json_model import KINDS
 from lstar.pac.confidence import clopper_pearson, rounded_up
 from lstar.pac.schedules import check_share
 from lstar.passive import Sample, fit, read_lists, read_sample
+from lstar.passive.deadline import OutOfTimeError, time_limit
+from lstar.passive.inference import check_room
 from lstar.result import counted, described, facts, percent
 from lstar.values import to_plain
+
+_LARGE_FILE = 20_000_000  # bytes
+_OF_LISTS = ("blank_lines", "verbatim")
+_OF_FILES = ("word", "label", "symbol_data")
 
 
 def run(options: SimpleNamespace) -> Status:
     check_share("delta", options.delta)
     outputs = check_outputs(options.output, [options.file])
-    whole = _read(options)
-    sample, held = whole, None
-    if options.hold_out is not None:
-        sample, held = whole.split(options.hold_out, options.seed)
-    started = time.monotonic()
-    with spinner(lambda: f"Learning from {counted(len(sample.traces), 'word')}"):
-        found = fit(sample, method=options.method, k=options.k, mislabelled=options.mislabelled)
+    try:
+        with time_limit(options.max_seconds):
+            _refuse_by_preview(options)
+            whole = _read(options)
+            sample, held = _split(whole, options)
+            started = time.monotonic()
+            with spinner(lambda: f"Learning from {counted(len(sample.distinct), 'word')}"):
+                found = fit(
+                    sample, method=options.method, k=options.k, mislabelled=options.mislabelled
+                )
+    except OutOfTimeError as error:
+        complain(str(error))
+        return Status.LIMIT
     model, seconds = found.automaton, time.monotonic() - started
     method = found.method if found.k is None else f"{found.k}-{found.method}"
     wrong = sample.errors(model)
     written, problems = write_model(model, outputs, options.show_dead)
     accuracy = held and _accuracy(model, held, options.delta)
 
-    agrees = f"with all {counted(len(sample.traces), 'distinct word')} that it learned from."
+    agrees = f"with all {counted(len(sample.distinct), 'distinct word')} that it learned from."
     if wrong:
         agrees = f"{agrees[:-1]} but {len(wrong):,}: {brief(wrong)[1:-1]}."
     fields = {
@@ -45,6 +59,8 @@ def run(options: SimpleNamespace) -> Status:
         "Method": f"{method}, {seconds:.2f} s.",
         "Agrees": agrees,
     }
+    if found.out_of_time:
+        fields["Stopped"] = f"at the limit of {options.max_seconds:g} s, with the best so far."
     if accuracy:
         fields["Held out"] = _statement(accuracy)
     else:
@@ -52,7 +68,8 @@ def run(options: SimpleNamespace) -> Status:
     fields |= {"Note": " ".join(whole.notes), "Wrote": ", ".join(map(str, written))}
     if options.as_json:
         report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
-        report |= {"words": len(sample.traces), "disagrees": to_plain(tuple(wrong))}
+        report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
+        report["out_of_time"] = found.out_of_time
         print_json(
             report | {"held_out": accuracy, "notes": whole.notes, "files": [*map(str, written)]}
         )
@@ -60,27 +77,40 @@ def run(options: SimpleNamespace) -> Status:
         print_fields({heading: text for heading, text in fields.items() if text})
     for problem in problems:
         complain(str(problem))
-    return Status.BAD_INPUT if problems else Status.DONE
+    if problems:
+        return Status.BAD_INPUT
+    return Status.LIMIT if found.out_of_time else Status.DONE
 
 
-def _read(options: SimpleNamespace) -> Sample:
+def _split(whole: Sample, options: SimpleNamespace) -> tuple[Sample, Sample | None]:
+    return (
+        (whole, None) if options.hold_out is None else whole.split(options.hold_out, options.seed)
+    )
+
+
+def _refuse_by_preview(options: SimpleNamespace) -> None:
+    """A part of a large file may show that it is too large. Other faults wait for the whole."""
+    with suppress(OSError, FormatError, InputError):
+        if options.file and options.k is None and options.file.stat().st_size > _LARGE_FILE:
+            check_room(_split(_read(options, preview=True), options)[0], options.method)
+
+
+def _read(options: SimpleNamespace, preview: bool = False) -> Sample:
     reading: dict[str, Any] = {
         "alphabet": given_alphabet(options.alphabet, options.symbols),
         "tokens": options.tokens or options.symbols is not None,
     }
     if bool(options.file) == bool(options.positive) or (options.file and options.negative):
         raise InputError("name one file of labelled words, or lists with --positive and --negative")
-    for name in ["blank_lines"] if options.file else ["kind", "word", "label"]:
-        if getattr(options, name) not in (None, "dfa"):
+    for name in _OF_LISTS if options.file else ("kind", *_OF_FILES):
+        if getattr(options, name) not in (None, False, "dfa"):
             other = "lists of words" if options.file else "a file of labelled words"
             raise InputError(f"--{name.replace('_', '-')} goes with {other}")
     if options.file:
-        kind = KINDS.get(options.kind)
-        return read_sample(
-            options.file, kind=kind, word=options.word, label=options.label, **reading
-        )
-    lists = options.positive, options.negative or ()
-    return read_lists(*lists, blank_lines=options.blank_lines, **reading)
+        reading |= given_options(options, *_OF_FILES)
+        return read_sample(options.file, kind=KINDS.get(options.kind), preview=preview, **reading)
+    reading |= given_options(options, *_OF_LISTS)
+    return read_lists(options.positive, options.negative or (), **reading)
 
 
 def _accuracy(model: Automaton, held: Sample, delta: float) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from lstar.passive import Sample, read_sample
 
 def sample_over(alphabet: Alphabet, path: Path, label: str | None = None) -> Sample:
     """Words are read as they are on the command line, so that `0` finds the symbol 0."""
-    sample = read_sample(path, kind=Dfa, label=label)
+    sample = read_sample(path, kind=Dfa, label=label, symbol_data="keep")
     named = {str(symbol): symbol for symbol in alphabet}
     pairs = []
     for index, (word, truth) in enumerate(sample):

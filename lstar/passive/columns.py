@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -11,12 +10,14 @@ from difflib import get_close_matches
 
 from lstar.alphabet import brief
 from lstar.errors import FormatError
-from lstar.formats.tables import LABEL_NAMES, Row, truth_value
+from lstar.formats.tables import LABEL_NAMES, Row, csv_rows, truth_value
+from lstar.passive.deadline import paced
 
 WORD_NAMES = ("word", "string", "text", "input", "inputs", "sequence", "trace")
 _LABEL_NAMES = (*LABEL_NAMES, "outputs", "output")
 _VERDICTS = {"accept", "accepted", "valid", "positive", "reject", "rejected", "invalid", "negative"}
-_FEW_ROWS = 4
+_HEADING = re.compile(r"valid|label|class|result|accept|match|expect|verdict|^is\b|^is_|^ok\b")
+_FEW_ROWS, _MANY_ROWS = 4, 10_000
 _NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with --positive"
 
 
@@ -31,7 +32,7 @@ def word_rows(
     readings, failures = [], []
     for separator in "\t,;|" if suffix == ".tsv" else ",\t;|":
         try:
-            rows = _rows(text, separator)
+            rows = _rows(text, separator) if separator in text else []
             if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
                 readings.append(_columns(rows, word, label, truths))
         except FormatError as error:
@@ -46,18 +47,8 @@ def _rows(text: str, separator: str) -> list[Row]:
     # Many programs write TSV without quoting. Quotes count there if needed, or on all rows.
     quoted = re.findall(r'(?m)(?:^|\t)"([^"\t\n]*)"(?:\t|$)', text) if separator == "\t" else []
     literal = 0 < len(quoted) < text.count("\n") - 1 and any(quoted)
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        strict=True,
-        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
-    )
-    try:
-        return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
-    except csv.Error as error:
-        if separator not in text:
-            return []
-        raise FormatError(f"line {reader.line_num}: {error}") from None
+    quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
+    return list(paced(csv_rows(text, separator, quoting=quoting)))
 
 
 def _columns(
@@ -65,10 +56,8 @@ def _columns(
 ) -> list[tuple[int, str, str]]:
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     filled = [i for i in range(width) if any("".join(cells[i : i + 1]) for _, cells in rows)]
-    # A title has one cell; the empty word with its label has one too, but that is a label.
-    while len(rows) > 1 and _is_title(rows[0].cells, truths):
-        rows = rows[1:]
-    for line, cells in rows:
+    rows = rows[_title_rows(rows, truths, {word, label}) :]
+    for line, cells in paced(rows):
         if "".join(cells[width:]).strip() or len(cells) <= max(filled, default=0):
             raise FormatError(f"line {line}: {len(cells)} values instead of {width}")
     names = [cell.strip().casefold() for cell in rows[0].cells]
@@ -88,7 +77,9 @@ def _columns(
         labels = names.index(named)
     else:
         others = [i for i in filled if not (has_header and names[i] == word_name)]
-        fits = [sum(truth_value(cells[i]) is not None for _, cells in rows) for i in others]
+        fits = [
+            sum(truth_value(cells[i]) is not None for _, cells in rows[:_MANY_ROWS]) for i in others
+        ]
         labels = max(zip(fits, others, strict=True))[1] if truths else others[-1]
     words = [names.index(word_name)] if has_header and word_name else set(filled) - {labels}
     if len(words) > 1:
@@ -96,10 +87,26 @@ def _columns(
             f"line {rows[0].line} has {len(filled)} columns; --word names the one with words"
         )
     [column] = words
-    return [(line, cells[column], cells[labels].strip()) for line, cells in rows]
+    return [(line, cells[column], cells[labels].strip()) for line, cells in paced(rows)]
 
 
-def _is_title(cells: list[str], truths: bool) -> bool:
+def _title_rows(rows: list[Row], truths: bool, given: set[str | None]) -> int:
+    """How many rows to skip. A word whose label is missing must not pass for a title."""
+    count = next((n for n, row in enumerate(rows) if not _is_alone(row.cells, truths)), 0)
+    if not count:
+        return 0
+    body = rows[count : count + _MANY_ROWS]
+    headings = {*WORD_NAMES, *_LABEL_NAMES, *(name.casefold() for name in given if name)}
+    is_named = any(cell.strip().casefold() in headings for cell in body[0].cells)
+    if _is_header(body, is_named, truths):
+        return count
+    spaced = any(" " in cell.strip() for _, cells in body for cell in cells)
+    is_prose = [" " in cells[0].strip() and not spaced for _, cells in rows[:count]]
+    return [*is_prose, False].index(False)
+
+
+def _is_alone(cells: list[str], truths: bool) -> bool:
+    """The empty word with its label fills one cell too, but that is a label."""
     is_label = truth_value(cells[0]) is not None or not truths
     return bool(cells[0]) and not "".join(cells[1:]).strip() and (len(cells) == 1 or not is_label)
 
@@ -107,18 +114,26 @@ def _is_title(cells: list[str], truths: bool) -> bool:
 def _is_header(rows: list[Row], is_named: bool, truths: bool) -> bool:
     """A first row with a mistyped label must be refused, not dropped as a header."""
     names = [cell.strip().casefold() for cell in rows[0].cells if cell.strip()]
-    below = {cell.strip().casefold() for _, cells in rows[1:] for cell in cells}
+    below = {cell.strip().casefold() for _, cells in rows[1:_MANY_ROWS] for cell in cells}
     # "valid" is a label among its like, and a heading above ones and zeros.
     labels = {name for name in names if truth_value(name) is not None}
     if labels - _VERDICTS or (labels and (below & _VERDICTS or not below)):
         return False
-    if is_named or any(get_close_matches(n, ["true", "false", "yes"], cutoff=0.7) for n in names):
+    usual = ["true", "false", "yes", *(_VERDICTS if below & _VERDICTS else ())]
+    is_typo = any(get_close_matches(n, usual, cutoff=0.7) for n in names if not n.startswith("is"))
+    if is_named or is_typo:
         return is_named
-    is_foreign = not any(set("".join(below)).issuperset(name) for name in names)
+    if truths and any(map(_HEADING.search, names[1:] or names)):
+        return True
+    seen = set("".join(below))
+    is_foreign = not any(seen.issuperset(name) for name in names)
     is_wordy = all(len(name) >= (1 if is_foreign else 3) and name[0].isalpha() for name in names)
-    if not truths and is_wordy and is_foreign and len(rows) > _FEW_ROWS:
-        raise FormatError(
-            f"line {rows[0].line} may be a header or a word; name the columns with --word and "
-            "--label, or give them the headings word and label"
-        )
-    return truths and is_wordy
+    if truths and is_wordy and len(names) > 1:
+        if all(2 * sum(c in seen for c in name) < len(name) for name in names):
+            return True
+    elif truths or not (is_wordy and is_foreign and len(rows) > _FEW_ROWS):
+        return False
+    raise FormatError(
+        f"line {rows[0].line} may be a header or a word{' with a bad label' * truths}; name the "
+        "columns with --word and --label, or give them the headings word and label"
+    )

@@ -13,6 +13,7 @@ from lstar.alphabet import Word
 from lstar.automata import Automaton, Dfa
 from lstar.automata.analysis import dead_states
 from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
+from lstar.passive.homing import pieces
 from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
 from lstar.passive.sample import Sample
 from lstar.passive.tree import SampleTree
@@ -27,17 +28,23 @@ _RESTART_WORK = 15_000_000  # pairs of nodes, not seconds, so that every machine
 class Contest:
     def __init__(self, sample: Sample, mislabelled: int) -> None:
         self._sample, self._mislabelled = sample, mislabelled
-        self._tree = SampleTree(sample.kind, sample.alphabet, sample.traces)
-        self._best: tuple[Automaton, str] | None = None
+        self.best: tuple[Automaton, str] | None = None
+        """The model and its method, unless all so far were too large."""
         self._fewest = MOST_TRANSITIONS
         self._work = 0
 
-    def winner(self, method: str | None) -> tuple[Automaton, str] | None:
-        """The model and its method, unless all were too large. Without a method, all compete."""
+    @cached_property
+    def _tree(self) -> SampleTree:
+        return SampleTree(self._sample.kind, self._sample.alphabet, self._sample.traces)
+
+    def run(self, method: str | None) -> None:
+        """Without a method, all compete."""
+        if method in (None, "edsm") and not self._mislabelled:
+            self._enter_pieces()
         for each in [method] if method else ["edsm", "rpni"]:
             self._enter(each)
         if method or not self._is_open():
-            return self._best
+            return
         by_labels = self._fewest
         self._enter("paths")
         if self._fewest > 0.7 * by_labels:  # or else labels are the wrong evidence here
@@ -47,7 +54,6 @@ class Contest:
                 if not self._is_open() or (seed >= 3 and self._work >= enough):
                     break
                 self._enter("edsm", seed)
-        return self._best
 
     def _is_open(self) -> bool:
         """Occam's razor: a model far shorter than the labels that it explains is no accident."""
@@ -66,10 +72,23 @@ class Contest:
                 machine = self._likeliest_paths()
             else:
                 machine = self._merged(method, self._fewest, seed=seed)
-            size = live_transitions(machine)
-            # `paths` wins a tie, since it has weighed more.
-            if self._best is None or size < self._fewest + (method == "paths"):
-                self._best, self._fewest = (machine, method), size
+            self._judge(machine, method)
+
+    def _enter_pieces(self) -> None:
+        """The whole traces are in the tree too, so a wrong cut can cost states, but never truth."""
+        sample = self._sample
+        if not (cut := pieces(sample.traces)):
+            return
+        with suppress(Outgrown):
+            graph = SampleTree(sample.kind, sample.alphabet, sample.traces, cut)
+            by_evidence(Merger(graph, Labels(graph), False, self._fewest), graph.traffic)
+            self._judge(graph.machine(sample.kind), "edsm")
+
+    def _judge(self, machine: Automaton, method: str) -> None:
+        size = live_transitions(machine)
+        # `paths` wins a tie, since it has weighed more.
+        if self.best is None or size < self._fewest + (method == "paths"):
+            self.best, self._fewest = (machine, method), size
 
     def _likeliest_paths(self) -> Automaton:
         found = [self._merged("paths", 2 * self._fewest)]

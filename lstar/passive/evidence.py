@@ -12,6 +12,7 @@ from typing import Protocol, TypeAlias
 
 from lstar.alphabet import Word
 from lstar.automata import Dfa
+from lstar.passive.deadline import paced
 from lstar.passive.tree import UNKNOWN, SampleTree
 
 Pairs: TypeAlias = Iterable[tuple[int, int]]
@@ -64,7 +65,7 @@ class NoisyLabels:
         self._labels, self._allowed = tree.labels, allowed
         self._votes = [
             {} if label == UNKNOWN else {label: tree.witnesses[node]}
-            for node, label in enumerate(tree.labels)
+            for node, label in paced(enumerate(tree.labels))
         ]
         self._rate = allowed / max(4 * allowed, tree.witnesses.total())
 
@@ -117,10 +118,10 @@ class Paths:
     def __init__(self, tree: SampleTree, labels: Evidence) -> None:
         self._labels = labels
         self._prior = 1 / (len(tree.alphabet) + 1)
-        self._exits: list[dict[int, int]] = [{} for _ in tree.moves]
+        self._exits: list[dict[int, int]] = [{} for _ in paced(tree.moves)]
         self.traffic = [0] * len(tree.moves)
         """How many accepted words pass each node."""
-        for node in reversed(range(len(tree.moves))):  # children come after their parents
+        for node in paced(reversed(range(len(tree.moves)))):  # children come after their parents
             if tree.useful[node]:
                 exits = {a: self.traffic[c] for a, c in tree.moves[node].items() if tree.useful[c]}
                 self._exits[node] = exits | ({END: 1} if tree.labels[node] == 1 else {})
@@ -155,7 +156,7 @@ class Paths:
 def path_bits(dfa: Dfa, words: Iterable[Word]) -> float:
     """The bits that spell the moves that these words take, and then the words, under that prior."""
     exits: dict[int, Counter[int]] = defaultdict(Counter)
-    for word in words:
+    for word in paced(words):
         for state, symbol in zip(dfa.path(word), (*word, END), strict=True):
             exits[state][symbol] += 1
     prior, nats = 1 / (len(dfa.alphabet) + 1), 0.0

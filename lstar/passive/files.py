@@ -5,30 +5,24 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from lstar.alphabet import Symbols, brief
+from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.errors import FormatError
+from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import truth_value
+from lstar.passive import competitions
 from lstar.passive.columns import WORD_NAMES, label_name, word_rows
-from lstar.passive.lists import padding_notes, word_on_line
+from lstar.passive.competitions import Entry, Lines, SymbolData
+from lstar.passive.deadline import paced
+from lstar.passive.lists import in_file, padding_notes, word_on_line
 from lstar.passive.sample import Sample
-from lstar.result import counted
 from lstar.values import from_plain
 
-_ABBADINGO_HEADER = re.compile(r"\s*[0-9]{1,12}\s+[0-9]{1,12}(:0)?\s*")  # FlexFringe adds :0
-_STAMINA_ROW = re.compile(r"\s*[-+?](\s.*)?")
 _TABLES = (".csv", ".tsv")
-
-
-class _Entry(NamedTuple):
-    line: int
-    word: Symbols
-    label: Any
 
 
 def read_sample(
@@ -39,17 +33,24 @@ def read_sample(
     tokens: bool = False,
     word: str | None = None,
     label: str | None = None,
+    symbol_data: SymbolData = None,
+    preview: bool = False,
 ) -> Sample:
     """Read labelled words. The content tells the format, unless the name ends in .csv or .tsv.
 
     Words in a table are characters or, with `tokens`, tokens between blanks or commas. `word` and
-    `label` name columns, or keys in JSON.
+    `label` name columns, or keys in JSON. `symbol_data` says whether FlexFringe's `symbol/data` is
+    kept as one symbol, or its data are dropped. A `preview` reads only the first fifth.
     """
+    if symbol_data not in (None, "keep", "drop"):
+        raise InputError(f"symbol_data must be keep or drop, not {brief(symbol_data)}")
     path = Path(path)
     text = read_text(path)
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if preview:
+        text = text[: text.find("\n", len(text) // 5)]
+    lines = [(n, line) for n, line in paced(enumerate(text.split("\n"), 1)) if line.strip()]
     # A title or a comment may stand above the data of the competitions' formats.
-    data = [(n, line) for n, line in lines if not line.lstrip().startswith("#")]
+    data = [entry for entry in paced(lines) if not entry[1].lstrip().startswith("#")]
     start = next((i for i, (_, x) in enumerate(data[:5]) if re.match(r"\s*[-+?\d]", x)), 0)
     title, body = data[:start], data[start:]
     is_json = path.suffix.lower() in (".jsonl", ".ndjson")
@@ -65,20 +66,19 @@ def read_sample(
             raise FormatError("it holds no words")
         if not is_table and (is_json or data[0][1].lstrip().startswith(("{", "["))):
             entries, kind, traces = _json_lines(data, kind, tokens, word, label)
-        elif not is_table and _is_abbadingo(body):
-            entries = _labelled(_abbadingo(body), "-1", notes)
-        elif not is_table and 2 * sum(map(_is_stamina, body)) > len(body):
-            entries = _labelled(map(_stamina, body), "?", notes)
+        elif not is_table and (found := _competition_file(title, body, kind, symbol_data, notes)):
+            entries = found
+            if not preview:
+                competitions.check_count(body)
         else:
             rows = word_rows(text, path.suffix.lower(), word, label, kind in (None, Dfa))
-            entries = [_Entry(n, word_on_line(n, w, tokens), text) for n, w, text in rows]
+            entries = [Entry(n, word_on_line(n, w, tokens), text) for n, w, text in paced(rows)]
             if kind is Mealy:
-                entries = [_Entry(n, w, word_on_line(n, text, True)) for n, w, text in entries]
+                entries = [Entry(n, w, word_on_line(n, x, True)) for n, w, x in paced(entries)]
         if kind in (None, Dfa):
-            entries = list(map(_with_truth, entries))
+            entries = list(map(_with_truth, paced(entries)))
     except FormatError as error:
-        place = ", " if str(error).startswith("line") else ": "
-        raise FormatError(f"{path}{place}{error}") from None
+        raise in_file(path, error) from None
     pairs = [(entry.word, entry.label) for entry in entries]
     return Sample(
         pairs,
@@ -90,55 +90,31 @@ def read_sample(
     )
 
 
-def _with_truth(entry: _Entry) -> _Entry:
+def _with_truth(entry: Entry) -> Entry:
     if (truth := truth_value(str(entry.label))) is None:
         raise FormatError(
             f"line {entry.line}: the label {brief(entry.label)} is not 1 or 0, true or false, or "
             "yes or no; for other labels give --kind moore, and for another column --label"
         )
-    return entry._replace(label=truth)
+    return Entry(entry.line, entry.word, truth)
 
 
-def _is_abbadingo(lines: list[tuple[int, str]]) -> bool:
-    rows = [line.split() for _, line in lines[1:20]]
-    fitting = sum(len(row) > 1 and row[1] == str(len(row) - 2) for row in rows)
-    return bool(_ABBADINGO_HEADER.fullmatch(lines[0][1])) and 2 * fitting > len(rows)
-
-
-def _abbadingo(lines: list[tuple[int, str]]) -> Iterator[_Entry]:
-    for number, line in lines[1:]:
-        label, *fields = line.split()
-        if not fields or fields[0] != str(len(fields) - 1):
-            raise FormatError(f"line {number}: expected a label, a length, and that many symbols")
-        yield _Entry(number, fields[1:], label)
-    if (promised := int(lines[0][1].split()[0])) != len(lines) - 1:
+def _competition_file(
+    title: Lines, body: Lines, kind: type[Automaton] | None, data: SymbolData, notes: list[str]
+) -> list[Entry] | None:
+    if competitions.is_unlabelled(body):
         raise FormatError(
-            f"line {lines[0][0]}: the header promises {counted(promised, 'word')}, but there are "
-            f"{len(lines) - 1:,}; the file may be cut short"
+            "its words have a length but no label, as in PAutomaC; --positive reads them as "
+            "accepted words"
         )
-
-
-def _is_stamina(line: tuple[int, str]) -> bool:
-    return bool(_STAMINA_ROW.fullmatch(line[1]))
-
-
-def _stamina(line: tuple[int, str]) -> _Entry:
-    if not _is_stamina(line):
-        raise FormatError(f"line {line[0]}: expected +, - or ?, and then the symbols")
-    label, *symbols = line[1].split()
-    return _Entry(line[0], symbols, label)
-
-
-def _labelled(entries: Iterable[_Entry], unlabelled: str, notes: list[str]) -> list[_Entry]:
-    """Drop the words without a label. Symbols of one character each make words into text."""
-    given = list(entries)
-    kept = [entry for entry in given if entry.label != unlabelled]
-    if not kept:
-        raise FormatError("none of its words has a label")
-    if len(kept) < len(given):
-        notes.append(f"Left out {counted(len(given) - len(kept), 'word')} without a label.")
-    is_text = all(len(symbol) == 1 for entry in kept for symbol in entry.word)
-    return [_Entry(n, "".join(word) if is_text else tuple(word), x) for n, word, x in kept]
+    if competitions.is_abbadingo(body):
+        return competitions.labelled(competitions.abbadingo(body, data, kind is Mealy), "-1", notes)
+    if not competitions.is_stamina(body):
+        return None
+    # A line of known symbols is no title, but a word whose label is wrong.
+    symbols = {symbol for _, line in body[:200] for symbol in line.split()}
+    words = [(n, x) for n, x in title if (rest := x.split()[1:]) and symbols.issuperset(rest)]
+    return competitions.labelled(competitions.stamina([*words, *body]), "?", notes)
 
 
 def _json_lines(
@@ -147,9 +123,9 @@ def _json_lines(
     tokens: bool,
     word_key: str | None,
     label_key: str | None,
-) -> tuple[list[_Entry], type[Automaton] | None, bool]:
+) -> tuple[list[Entry], type[Automaton] | None, bool]:
     entries, name = [], ""
-    for number, line in lines:
+    for number, line in paced(lines):
         try:
             record = json.loads(line)
             if isinstance(record, list) and len(record) == 2:
@@ -175,7 +151,7 @@ def _json_lines(
             )
             raise FormatError(f"line {number}: {cause}") from None
         entries.append(
-            _Entry(number, word_on_line(number, symbols, tokens and word == symbols), label)
+            Entry(number, word_on_line(number, symbols, tokens and word == symbols), label)
         )
     if name == "output":
         return entries, kind or Moore, False

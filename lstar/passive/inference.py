@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import cast
 
 from lstar.alphabet import Symbols, Word, brief
@@ -19,8 +20,10 @@ from lstar.passive.contest import (
     accepted_words,
     live_transitions,
 )
+from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.evidence import path_bits
 from lstar.passive.sample import Sample
+from lstar.passive.tree import check_size
 
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
 
@@ -33,6 +36,8 @@ class Inferred:
     """Minimal. It agrees with the sample, but for the mislabelled words that were allowed."""
     method: str
     k: int | None = None
+    out_of_time: bool = False
+    """Whether `max_seconds` ended the search, so that this is only the best so far."""
 
 
 def infer(
@@ -44,14 +49,16 @@ def infer(
     k: int | None = None,
     distinguish: Distinguish | None = None,
     mislabelled: int = 0,
+    max_seconds: float | None = None,
 ) -> Dfa:
     """A DFA that accepts the positive words and rejects the negative ones. See `fit`."""
     for words in (positive, negative):
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             raise InputError(f"infer takes lists of words, not {brief(words)}")
-    pairs = [*((word, True) for word in positive), *((word, False) for word in negative)]
-    sample = Sample(pairs, Dfa, alphabet)
-    found = fit(sample, method=method, k=k, distinguish=distinguish, mislabelled=mislabelled)
+    pairs = chain(((word, True) for word in positive), ((word, False) for word in negative))
+    with time_limit(max_seconds):
+        sample = Sample(pairs, Dfa, alphabet)
+        found = fit(sample, method=method, k=k, distinguish=distinguish, mislabelled=mislabelled)
     return cast(Dfa, found.automaton)
 
 
@@ -62,34 +69,62 @@ def fit(
     k: int | None = None,
     distinguish: Distinguish | None = None,
     mislabelled: int = 0,
+    max_seconds: float | None = None,
 ) -> Inferred:
     """Learn a machine of the sample's kind, which may disagree with `mislabelled` of its words.
 
     By default the merging methods all run, and the model with the fewest transitions wins. If
     every word is accepted, the default is the k-testable language that describes them best.
+    After `max_seconds` the best model so far is returned; if there is none, a `TooLargeError`.
     """
-    if not (isinstance(sample, Sample) and sample.traces):
+    if not (isinstance(sample, Sample) and sample.distinct):
         raise InputError(f"fit needs a Sample with some words, not {brief(sample)}")
     all_accepted = sample.kind is Dfa and not sample.negative
     if method is None and (all_accepted or k is not None or distinguish):
         method = "distinguishable" if distinguish else "testable"
     _check(sample, method, k, distinguish, mislabelled)
-    if method in POSITIVE_ONLY:
-        return _from_accepted(sample, method, k, distinguish)
-    if all_accepted:
+    if all_accepted and method not in POSITIVE_ONLY:
         raise InputError(
             f"without a rejected word, {method} would merge all states; use one of "
             + ", ".join(POSITIVE_ONLY)
         )
+    with time_limit(max_seconds):
+        check_room(sample, method)
+        if method in POSITIVE_ONLY:
+            return _from_accepted(sample, method, k, distinguish)
+        return _by_merging(sample, method, mislabelled)
+
+
+def check_room(sample: Sample, method: str | None) -> None:
+    """Refuse words that are too many for the method's prefix tree, if it has one."""
+    if method != "testable" and (method or sample.kind is not Dfa or sample.negative):
+        words = (
+            sample.positive if method in POSITIVE_ONLY and sample.kind is Dfa else sample.distinct
+        )
+        check_size(sample.kind, sample.alphabet, words)
+
+
+def _by_merging(sample: Sample, method: str | None, mislabelled: int) -> Inferred:
+    best, fewest_bits = None, math.inf
     # An allowance far above the truth lets states merge that differ, so try smaller ones too.
-    allowances = sorted({mislabelled, mislabelled // 2, mislabelled // 4}, reverse=True)
-    found = [Contest(sample, allowance).winner(method) for allowance in allowances]
-    if not (models := [Inferred(*each) for each in found if each]):
+    for allowance in sorted({mislabelled, mislabelled // 2, mislabelled // 4}, reverse=True):
+        contest = Contest(sample, allowance)
+        try:
+            contest.run(method)
+            if not contest.best:
+                continue
+            if (bits := _bits(contest.best[0], sample) if mislabelled else 0) < fewest_bits:
+                best, fewest_bits = Inferred(*contest.best), bits
+        except OutOfTimeError:
+            if so_far := best or (contest.best and Inferred(*contest.best)):
+                return replace(so_far, out_of_time=True)
+            raise
+    if not best:
         raise TooLargeError(
             f"no model with at most {MOST_TRANSITIONS:,} transitions was found: the words are "
             "too few for their target, some are mislabelled, or it is not regular"
         )
-    return min(models, key=lambda each: _bits(each.automaton, sample) if mislabelled else 0)
+    return best
 
 
 def _bits(machine: Automaton, sample: Sample) -> float:
@@ -129,7 +164,7 @@ def _from_accepted(
         k = 1 if k is None else k
         dfa = from_positive.k_reversible(alphabet, words, k)
     elif k is None:
-        k, dfa = _best_testable(sample, words)
+        return _best_testable(sample, words)
     else:
         dfa = from_positive.k_testable(alphabet, words, k)
     if wrong := sample.errors(dfa):
@@ -141,7 +176,7 @@ def _from_accepted(
     return Inferred(dfa, method, k)
 
 
-def _best_testable(sample: Sample, words: list[Word]) -> tuple[int, Dfa]:
+def _best_testable(sample: Sample, words: list[Word]) -> Inferred:
     """From 2, the first k that rejects what it must, and then on while the description shrinks."""
     k, longest = 2, max(map(len, sample.traces))
     dfa = from_positive.k_testable(sample.alphabet, words, k)
@@ -149,11 +184,14 @@ def _best_testable(sample: Sample, words: list[Word]) -> tuple[int, Dfa]:
         # From the longest word on, only the words themselves are accepted.
         k = k + 1 if k < 16 else min(2 * k, longest + 2)
         dfa = from_positive.k_testable(sample.alphabet, words, k)
-    bits = path_bits(dfa, words) if words else -math.inf
     with suppress(TooLargeError):
-        while True:
-            finer = from_positive.k_testable(sample.alphabet, words, k + 1)
-            if (fewer := path_bits(finer, words)) >= bits:
-                break
-            k, dfa, bits = k + 1, finer, fewer
-    return k, dfa
+        try:
+            bits = path_bits(dfa, words) if words else -math.inf
+            while True:
+                finer = from_positive.k_testable(sample.alphabet, words, k + 1)
+                if (fewer := path_bits(finer, words)) >= bits:
+                    break
+                k, dfa, bits = k + 1, finer, fewer
+        except OutOfTimeError:
+            return Inferred(dfa, "testable", k, out_of_time=True)
+    return Inferred(dfa, "testable", k)

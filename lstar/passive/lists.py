@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +12,9 @@ from lstar.automata import Dfa
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import parse_tokens
+from lstar.passive.competitions import is_unlabelled, unlabelled
+from lstar.passive.deadline import paced
+from lstar.passive.lookalikes import other_form
 from lstar.passive.sample import Sample
 from lstar.result import counted
 
@@ -23,30 +26,28 @@ def read_lists(
     alphabet: Iterable[Hashable] | None = None,
     tokens: bool = False,
     blank_lines: Literal["word", "skip"] | None = None,
+    verbatim: bool = False,
 ) -> Sample:
     """Read files with one word a line, taken as it stands.
 
     By default one blank line among the words is the empty word, and those at the end are skipped.
+    Unless `verbatim`, PAutomaC's form is read as such, and tables and event logs are refused.
     """
-    pairs, places, notes = [], [], []
+    pairs, places = [], []
+    notes: list[str] = []
     for paths, label in ((positive, True), (negative, False)):
         for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
             lines = read_text(path).split("\n")
             lines = lines if lines[-1] else lines[:-1]
-            if not any(line.strip() != line for line in lines if line.strip()):
-                lines = [line.strip() for line in lines]  # stray blanks on an empty line
             if not lines and label:
                 raise FormatError(f"{path} holds no words")
-            notes += _blank_line_notes(path, lines) if blank_lines is None else []
-            while blank_lines is None and len(lines) > 1 and not lines[-1]:
-                lines.pop()
-            for number, line in enumerate(lines, 1):
-                if line or blank_lines != "skip":
-                    try:
-                        pairs.append((word_on_line(number, line, tokens), label))
-                    except FormatError as error:
-                        raise FormatError(f"{path}, {error}") from None
+            try:
+                entries = None if verbatim else _other_form(path, lines, tokens, notes)
+                for number, word in entries or _words(path, lines, tokens, blank_lines, notes):
+                    pairs.append((word, label))
                     places.append((path, number))
+            except FormatError as error:
+                raise in_file(path, error) from None
     return Sample(
         pairs,
         Dfa,
@@ -56,12 +57,43 @@ def read_lists(
     )
 
 
+def _other_form(
+    path: Path, lines: list[str], tokens: bool, notes: list[str]
+) -> list[tuple[int, Symbols]] | None:
+    filled = [(number, line) for number, line in paced(enumerate(lines, 1)) if line.strip()]
+    if not filled:
+        return None
+    if is_unlabelled(filled):
+        notes.append(f"{path} is read in PAutomaC's form, with a header and lengths.")
+        return [(entry.line, entry.word) for entry in unlabelled(filled)]
+    if form := other_form(filled, path.suffix.lower() in (".csv", ".tsv"), tokens):
+        raise FormatError(f"it looks like {form}. If each line is a word, give --verbatim")
+    return None
+
+
+def _words(
+    path: Path, lines: list[str], tokens: bool, blank_lines: str | None, notes: list[str]
+) -> Iterator[tuple[int, Symbols]]:
+    if not any(line.strip() != line for line in lines if line.strip()):
+        lines = [line.strip() for line in lines]  # stray blanks on an empty line
+    notes += _blank_line_notes(path, lines) if blank_lines is None else []
+    while blank_lines is None and len(lines) > 1 and not lines[-1]:
+        lines.pop()
+    for number, line in paced(enumerate(lines, 1)):
+        if line or blank_lines != "skip":
+            yield number, word_on_line(number, line, tokens)
+
+
+def in_file(path: Path, error: FormatError) -> FormatError:
+    return FormatError(f"{path}{', ' if str(error).startswith('line') else ': '}{error}")
+
+
 def _blank_line_notes(path: Path, lines: list[str]) -> list[str]:
     last_word = max((n for n, line in enumerate(lines, 1) if line), default=1)
     blank = [n for n, line in enumerate(lines[:last_word], 1) if not line]
     if len(blank) > 1:
         raise FormatError(
-            f"{path}, lines {blank[0]} and {blank[1]}: blank lines may be gaps or the empty word; "
+            f"lines {blank[0]} and {blank[1]}: blank lines may be gaps or the empty word; "
             "give --blank-lines skip or --blank-lines word"
         )
     if blank:

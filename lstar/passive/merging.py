@@ -15,6 +15,7 @@ import math
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from lstar.passive.deadline import check_time
 from lstar.passive.evidence import Evidence
 from lstar.passive.tree import SampleTree
 
@@ -101,6 +102,7 @@ class Merger:
         self, blue: Blue, red: int, commit: bool, pairs: list[tuple[int, int]] | None = None
     ) -> float | None:
         """Redirect the move, and join nodes breadth first for as long as the evidence reads on."""
+        check_time()
         moves, (parent, symbol) = self.tree.moves, blue
         node, moves[parent][symbol] = moves[parent][symbol], red
         queue = [] if pairs is None else pairs

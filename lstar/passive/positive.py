@@ -6,7 +6,7 @@ k-testable languages are García and Vidal's (1990). Function-distinguishable la
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from lstar.alphabet import Alphabet, Symbols, Word
 from lstar.automata import Dfa
 from lstar.automata.building import explore
 from lstar.errors import InputError
+from lstar.passive.deadline import check_time, paced
 from lstar.passive.tree import SampleTree
 
 
@@ -21,16 +22,22 @@ def k_testable(alphabet: Alphabet, words: Collection[Word], k: int) -> Dfa:
     """A word is accepted if its start, its end and each k symbols in a row have been seen."""
     moves: dict[Word | None, dict[int, Word]] = {(): {}, None: {}}
     ends = set()
-    for word in words:
+    for word in paced(words):
         state: Word = ()
         for symbol in word:
             if symbol not in (row := moves[state]):
+                check_time()
                 row[symbol] = (*state, symbol)[len(state) + 1 >= k :]
                 moves.setdefault(row[symbol], {})
             state = row[symbol]
         ends.add(state)
+
+    def successors(state: Word | None) -> Iterable[Word | None]:
+        check_time()
+        return map(moves[state].get, range(len(alphabet)))
+
     start: Word | None = ()
-    states, table = explore(start, lambda state: map(moves[state].get, range(len(alphabet))))
+    states, table = explore(start, successors)
     accepting = np.array([state in ends for state in states])
     return Dfa.from_codes(alphabet, np.array(table), accepting, Dfa.fixed_values).minimize()
 
@@ -47,10 +54,10 @@ def distinguishable(
     values = _values(tree, words, function)
     leader = list(range(len(values)))
     # For each class, one source for each symbol and value: any second one must join it.
-    sources: list[dict[tuple[int, int], int]] = [{} for _ in values]
+    sources: list[dict[tuple[int, int], int]] = [{} for _ in paced(values)]
     ending: dict[int, int] = {}
     waiting = []
-    for node, moves in enumerate(tree.moves):
+    for node, moves in paced(enumerate(tree.moves)):
         for symbol, child in moves.items():
             sources[child][symbol, values[node]] = node
         if tree.labels[node] == 1:
@@ -63,6 +70,7 @@ def distinguishable(
         return node
 
     while waiting:
+        check_time()
         kept, folded = sorted(map(find, waiting.pop()), key=lambda node: -len(sources[node]))
         if kept != folded:
             leader[folded] = kept
@@ -71,7 +79,7 @@ def distinguishable(
                 (tree.moves[kept].setdefault(a, n), n) for a, n in tree.moves[folded].items()
             ]
             waiting += [(sources[kept].setdefault(key, n), n) for key, n in sources[folded].items()]
-    for node in {0, *map(find, range(len(leader)))}:
+    for node in paced({0, *map(find, paced(range(len(leader))))}):
         tree.moves[node] = {symbol: find(n) for symbol, n in tree.moves[find(node)].items()}
         tree.labels[node] = tree.labels[find(node)]
     return tree.machine(Dfa)
@@ -85,7 +93,7 @@ def _values(
     numbers, examples = {function(decode(())): 0}, list[Word]([()])
     steps: dict[tuple[int, int], int] = {}
     values = [0] * len(tree.moves)
-    for node, moves in enumerate(tree.moves):
+    for node, moves in paced(enumerate(tree.moves)):
         for symbol, child in moves.items():
             if (step := (values[node], symbol)) not in steps:
                 word = (*examples[values[node]], symbol)
@@ -93,7 +101,7 @@ def _values(
                 if len(numbers) > len(examples):
                     examples.append(word)
             values[child] = steps[step]
-    for word in words:
+    for word in paced(words):
         value = 0
         for symbol in word:
             value = steps[value, symbol]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise
 from random import Random
 from typing import Any
 
 from lstar.alphabet import Alphabet, Symbols, Word, brief
 from lstar.automata import Automaton, Dfa, Moore
 from lstar.errors import InputError
+from lstar.passive.deadline import paced
 
 
 class Sample:
@@ -38,7 +40,7 @@ class Sample:
         self._whole_traces = traces or bool(kind.lag)
         try:
             items = pairs.items() if isinstance(pairs, Mapping) else pairs
-            self._pairs = [(w if isinstance(w, str) else tuple(w), label) for w, label in items]
+            self._pairs = [(w if isinstance(w, str) else tuple(w), x) for w, x in paced(items)]
             self.alphabet = Alphabet(self._symbols() if alphabet is None else alphabet)
         except InputError:
             raise
@@ -46,12 +48,17 @@ class Sample:
             raise InputError(
                 f"a sample is (word, label) pairs, each word a sequence of symbols: {error}"
             ) from None
-        self.traces: dict[Word, tuple[Hashable, ...]] = {}
-        """Each distinct encoded word, with the outputs of its last prefixes."""
-        self._index_words()
+        self.distinct: dict[Symbols, tuple[Hashable, ...]] = {}
+        """Each distinct word, with the outputs of its last prefixes."""
+        self._index_words(are_known=alphabet is None)
+
+    @cached_property
+    def traces(self) -> dict[Word, tuple[Hashable, ...]]:
+        """`distinct` with encoded words, which are several times larger: made only if needed."""
+        return {self.alphabet.encode(word): trace for word, trace in paced(self.distinct.items())}
 
     def _symbols(self) -> Sequence[Hashable]:
-        symbols = set(chain.from_iterable(word for word, _ in self._pairs))
+        symbols = set(chain.from_iterable(word for word, _ in paced(self._pairs)))
         if not symbols:
             raise InputError("no word has a symbol, so there is no alphabet to learn over")
         if all(isinstance(word, str) for word, _ in self._pairs):
@@ -59,26 +66,41 @@ class Sample:
         # Tokens that are numbers should come as 2, 10 and not as 10, 2.
         return sorted(symbols, key=lambda s: (str(s).isdigit() and len(str(s)), repr(s)))
 
-    def _index_words(self) -> None:
-        first: dict[Word, int] = {}
-        for index, (symbols, label) in enumerate(self._pairs):
+    def _index_words(self, are_known: bool) -> None:
+        alphabet = self.alphabet
+        known = set(alphabet)
+        first: dict[Symbols, int] = {}
+        for index, (symbols, label) in enumerate(paced(self._pairs)):
             try:
-                word = self.alphabet.encode(symbols)
+                word: Symbols = symbols
+                is_text = isinstance(word, str)
+                if is_text != alphabet.is_text or not (
+                    are_known or (is_text and known.issuperset(word))
+                ):
+                    word = alphabet.decode(alphabet.encode(word))
                 trace = self._trace(symbols, label)
             except InputError as error:
                 raise InputError(f"{self.where(index)}{error}") from None
-            if self.traces.setdefault(word, trace) != trace:
+            if self.distinct.setdefault(word, trace) != trace:
                 self._contradiction(word, first[word], index)
             first.setdefault(word, index)
         if self._whole_traces:
-            ordered = sorted(self.traces)  # a shared prefix is shared by neighbours
-            for one, other in zip(ordered, ordered[1:], strict=False):  # noqa: RUF007
-                outputs = zip(self.traces[one], self.traces[other], strict=False)
+            ordered = self._in_order()  # a shared prefix is shared by neighbours
+            for one, other in paced(pairwise(ordered)):
+                outputs = zip(self.distinct[one], self.distinct[other], strict=False)
                 for length, (this, that) in enumerate(outputs, self.kind.lag):
                     if length and one[length - 1] != other[length - 1]:
                         break
                     if this != that:
                         self._contradiction(one[:length], *sorted([first[one], first[other]]))
+
+    def _in_order(self) -> list[Symbols]:
+        """The distinct words, in the order of the alphabet."""
+        if self.alphabet.is_text and sorted(self.alphabet) == list(self.alphabet):
+            return sorted(self.distinct, key=str)
+        return sorted(
+            self.distinct, key=dict(zip(self.distinct, self.traces, strict=True)).__getitem__
+        )
 
     def _trace(self, word: Symbols, label: Any) -> tuple[Hashable, ...]:
         if self.kind is Dfa:
@@ -99,9 +121,9 @@ class Sample:
     def where(self, *indices: int) -> str:
         return " and ".join(map(self.places, indices)) + ": " if self.places else ""
 
-    def _contradiction(self, word: Word, one: int, other: int) -> None:
+    def _contradiction(self, word: Symbols, one: int, other: int) -> None:
         problem = "is both accepted and rejected" if self.kind is Dfa else "has two outputs"
-        raise InputError(f"{self.where(one, other)}the word {self.alphabet.quote(word)} {problem}")
+        raise InputError(f"{self.where(one, other)}the word {brief(word)} {problem}")
 
     def __iter__(self) -> Iterator[tuple[Symbols, Any]]:
         return iter(self._pairs)
@@ -110,7 +132,7 @@ class Sample:
         return len(self._pairs)
 
     def __repr__(self) -> str:
-        return f"<Sample: {len(self):,} words, {len(self.traces):,} distinct>"
+        return f"<Sample: {len(self):,} words, {len(self.distinct):,} distinct>"
 
     @property
     def positive(self) -> list[Symbols]:
@@ -124,7 +146,7 @@ class Sample:
     def _labelled(self, label: bool) -> list[Symbols]:
         if self.kind is not Dfa:
             raise InputError(f"the words of a {self.kind.name} are neither accepted nor rejected")
-        return [self.alphabet.decode(w) for w, trace in self.traces.items() if trace == (label,)]
+        return [word for word, trace in self.distinct.items() if trace == (label,)]
 
     def shuffled(self, seed: int | None = 0) -> Sample:
         """In random order, as the `source` of a PAC test needs it."""
@@ -132,20 +154,15 @@ class Sample:
 
     def split(self, share: float, seed: int | None = 0) -> tuple[Sample, Sample]:
         """The distinct words to learn from, and a random `share` of them to hold out."""
-        count = round(share * len(self.traces)) if 0 < share < 1 else 0
-        if not 0 < count < len(self.traces):
+        count = round(share * len(self.distinct)) if 0 < share < 1 else 0
+        if not 0 < count < len(self.distinct):
             raise InputError(
-                f"holding out a share of {share:g} of {len(self.traces):,} distinct words leaves "
+                f"holding out a share of {share:g} of {len(self.distinct):,} distinct words leaves "
                 "one part empty; the share lies between 0 and 1"
             )
-        words = Random(seed).sample(sorted(self.traces), len(self.traces))
-        pairs = [
-            (
-                self.alphabet.decode(word),
-                self.traces[word][slice(None) if self._whole_traces else 0],
-            )
-            for word in words
-        ]
+        words = Random(seed).sample(self._in_order(), len(self.distinct))
+        part = slice(None) if self._whole_traces else 0
+        pairs = [(word, self.distinct[word][part]) for word in paced(words)]
         return self._with(pairs[count:]), self._with(pairs[:count])
 
     def _with(self, pairs: Iterable[tuple[Symbols, Any]]) -> Sample:
@@ -153,10 +170,9 @@ class Sample:
 
     def errors(self, machine: Automaton) -> list[Symbols]:
         """The distinct words on which a machine of this kind disagrees with the sample."""
-        words = map(self.alphabet.decode, self.traces)
         return [
             word
-            for word, trace in zip(words, self.traces.values(), strict=True)
+            for word, trace in paced(self.distinct.items())
             if _shown(machine, word, self._whole_traces) != trace
         ]
 

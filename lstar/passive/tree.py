@@ -3,21 +3,40 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
-from typing import Self, TypeVar, cast
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import islice, pairwise
+from os.path import commonprefix
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Codebook, Word
+from lstar.alphabet import Alphabet, Codebook, Symbols, Word
 from lstar.automata import Automaton
 from lstar.automata.building import explore
 from lstar.errors import TooLargeError
+from lstar.passive.deadline import check_time, paced
 
 MOST_NODES = 3_000_000
 UNKNOWN = -1
 """The label of a node at which no word ends."""
 
+_ENTRY = -1  # the move to the empty word, where node 0 is some other state
+
 Machine = TypeVar("Machine", bound=Automaton)
+
+
+def check_size(kind: type[Automaton], alphabet: Alphabet, words: Collection[Symbols]) -> None:
+    """Refuse words that no tree would hold, having looked at as few of them as it takes."""
+    most, symbols = MOST_NODES // (1 + kind.lag), sum(map(len, words))
+    count = 2 * most * len(words) // (symbols + 1) + 1
+    while symbols > most and count < 4 * len(words):
+        some: list[Any] = sorted(
+            w if isinstance(w, str) else alphabet.encode(w) for w in paced(islice(words, count))
+        )
+        shared = sum(len(commonprefix(pair)) for pair in paced(pairwise(some)))  # noqa: RUF071
+        if sum(map(len, some)) - shared > most:
+            raise TooLargeError(f"the words have more than {most:,} different prefixes")
+        count *= 4
 
 
 class SampleTree:
@@ -28,9 +47,17 @@ class SampleTree:
     """
 
     def __init__(
-        self, kind: type[Automaton], alphabet: Alphabet, traces: Mapping[Word, tuple[Hashable, ...]]
+        self,
+        kind: type[Automaton],
+        alphabet: Alphabet,
+        traces: Mapping[Word, tuple[Hashable, ...]],
+        pieces: Sequence[Mapping[Word, tuple[Hashable, ...]]] = (),
     ) -> None:
-        """A trace gives the outputs of the last prefixes of its word, or of them all."""
+        """A trace gives the outputs of the last prefixes of its word, or of them all.
+
+        Each of `pieces` has traces from some unknown state. The first is then node 0, so that
+        merging begins there; negative moves lead from it to the others, and to the empty word.
+        """
         self.kind, self.alphabet = kind, alphabet
         self.codebook = Codebook(kind.fixed_values)
         self.moves: list[dict[int, int]] = [{}]
@@ -41,12 +68,15 @@ class SampleTree:
         """How many words give each node its label."""
         self.useful = [not kind.fixed_values]
         """Whether a node needs a state: in a DFA, only if an accepted word passes it."""
-        for word in sorted(traces):  # so that the order of the sample does not matter
-            self._add(word, traces[word])
+        groups = [*pieces, traces]
+        roots = [0, *(self._grow(0, move) for move in range(-len(pieces), 0))]
+        for root, given in zip(roots, groups, strict=True):
+            for word in paced(sorted(given)):  # so that the order of the sample does not matter
+                self._add(root, word, given[word])
 
-    def _add(self, word: Word, trace: tuple[Hashable, ...]) -> None:
-        moves, node = self.moves, 0
-        path = [0, *[node := moves[node].get(a) or self._grow(node, a) for a in word]]
+    def _add(self, node: int, word: Word, trace: tuple[Hashable, ...]) -> None:
+        moves = self.moves
+        path = [node, *[node := moves[node].get(a) or self._grow(node, a) for a in word]]
         useful = not self.kind.fixed_values or bool(trace[-1])
         for node in path:
             self.traffic[node] += 1
@@ -61,8 +91,10 @@ class SampleTree:
 
     def _grow(self, parent: int, symbol: int) -> int:
         node = self.moves[parent][symbol] = len(self.moves)
-        if node > MOST_NODES:
-            raise TooLargeError(f"the words have more than {MOST_NODES:,} different prefixes")
+        if not node % 4096:
+            check_time()
+            if node > MOST_NODES + 1:
+                raise TooLargeError(f"the words have more than {MOST_NODES:,} different prefixes")
         self.moves.append({})
         self.labels.append(UNKNOWN)
         self.traffic.append(0)
@@ -72,7 +104,7 @@ class SampleTree:
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin.moves = list(map(dict.copy, self.moves))
+        twin.moves = list(map(dict.copy, paced(self.moves)))
         twin.labels, twin.traffic, twin.useful = self.labels[:], self.traffic[:], self.useful[:]
         return twin
 
@@ -81,6 +113,7 @@ class SampleTree:
         width = len(self.alphabet)
 
         def successors(node: int | None) -> list[int | None]:
+            check_time()
             moves = {} if node is None else self.moves[node]
             return [*map(moves.get, range(width))]
 
@@ -92,7 +125,7 @@ class SampleTree:
             moves = {} if node is None else self.moves[node]
             return [code(moves.get(width + a)) for a in range(width)] if kind.lag else [code(node)]
 
-        nodes, table = explore(cast(int | None, 0), successors)
+        nodes, table = explore(cast(int | None, self.moves[0].get(_ENTRY, 0)), successors)
         codes = np.array([*map(own_codes, nodes)])
         values = self.codebook.outputs
         return kind.from_codes(self.alphabet, np.array(table), codes, values).minimize()
