@@ -16,6 +16,7 @@ FILES = {
     "train.A": "4 3:0\n1 0\n0 3 0 0 7\n1 1 1\n0 2 1 0\n",
     "titled.dat": "My words\n\n5 3\r\n1 0 \r\n0\t3\t0 0 7\r\n\r\n1 1 1\r\n0 2 1 0\r\n-1 1 0",
     "attributes.dat": "4:1 3:1\n1 0:5\n0 3:6 0:.5 0:.1 7:2\n1 1:7 1:0\n0 2:8 1:1 0:1\n",
+    "excel.csv": "sep=,\n" + CSV,
     "titled.csv": "My four words,\n" + CSV,
     "stamina.txt": "+ \n- 0 0 7\n+ 1\n? 7\n- 1 0\n",
     "plain.csv": CSV,

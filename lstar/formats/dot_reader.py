@@ -80,12 +80,8 @@ class _Conventions:
         accepting = any(map(self._graph.accepts, self._graph.names))
         bare = [label for label in self._labels if label not in self._pairs]
         is_mealy = bool(self._pairs) and not bare
-        chances = [_CHANCE.fullmatch(label.text) for label in self._labels]
-        if not accepting and all(chances) and any(match and match[1] for match in chances):
-            raise FormatError(
-                f"its edges have probabilities, as in {brief(self._edge_labels[0].text)}, and "
-                "lstar's machines have none. With kind= (--kind) they are read as mere text"
-            )
+        if not accepting:
+            self._refuse_chances()
         if all(state_output(caption) is not None for caption in self._captions.values()):
             has_records = any(caption.is_record for caption in self._captions.values())
             if not is_mealy and (has_records or not accepting):
@@ -104,6 +100,22 @@ class _Conventions:
         else:
             doubt = "no state is accepting, so the labels of its states may be outputs"
         raise FormatError(f"{doubt}. Say what it is with kind= (--kind dfa, moore or mealy)")
+
+    def _refuse_chances(self) -> None:
+        chances = [_CHANCE.fullmatch(label.text) for label in self._labels]
+        if not (all(chances) and any(match and match[1] for match in chances)):
+            return
+        moves = [
+            (edge.source, label.text.partition("/")[0])
+            for edge, label in zip(self._graph.edges, self._edge_labels, strict=True)
+        ]
+        advice = "With kind= (--kind) they are read as mere text"
+        if len(set(moves)) < len(moves):
+            advice = "Even as text they leave a choice of moves, so no kind= (--kind) holds it"
+        raise FormatError(
+            f"its edges have probabilities, as in {brief(self._edge_labels[0].text)}, and "
+            f"lstar's machines have none. {advice}"
+        )
 
     def _is_numbered(self) -> bool:
         """Whether each state shows only its own name, such as s3, which cannot be an output."""

@@ -101,8 +101,9 @@ def _title_rows(rows: list[Row], truths: bool, given: set[str | None]) -> int:
     if _is_header(body, is_named, truths):
         return count
     spaced = any(" " in cell.strip() for _, cells in body for cell in cells)
-    is_prose = [" " in cells[0].strip() and not spaced for _, cells in rows[:count]]
-    return [*is_prose, False].index(False)
+    texts = [cells[0].strip() for _, cells in rows[:count]]
+    is_title = [(" " in text and not spaced) or text == "sep=" for text in texts]  # Excel's hint
+    return [*is_title, False].index(False)
 
 
 def _is_alone(cells: list[str], truths: bool) -> bool:

@@ -11,7 +11,7 @@ from lstar.formats.tables import LABEL_NAMES, csv_rows, truth_value
 from lstar.passive.columns import WORD_NAMES
 from lstar.passive.competitions import Lines, is_abbadingo
 
-_LOG = "an event log, with a row for each event; put the activities of each case on one line"
+_LOG = "an event log; put the activities of each case on one line"
 _LABELLED = "a file of labelled words, which is named without --positive"
 _LOG_HEADING = re.compile(
     r"(case|trace|session|event|activity)\W?_?(id|name|type)?|time.?(stamp)?|.*concept:name", re.I
@@ -24,7 +24,7 @@ def other_form(lines: Lines, is_csv: bool, tokens: bool) -> str | None:
     """What the lines seem to be, unless it is a list."""
     texts = [line for _, line in lines[:_LOOKED_AT]]
     if re.match(r"\s*(<\?xml.*?>\s*)?(<!--.*?-->\s*)*+<log[\s>]", "\n".join(texts), re.DOTALL):
-        return f"XES: {_LOG}".replace("a row", "an element")
+        return f"XES: {_LOG}"
     if re.match(r'\s*\{.*"word"\s*:', texts[0]):
         return f"JSON Lines: {_LABELLED}"
     if is_abbadingo(lines) and re.match(rf"\s*{len(lines) - 1}\D", texts[0]):

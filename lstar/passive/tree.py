@@ -20,7 +20,7 @@ MOST_NODES = 3_000_000
 UNKNOWN = -1
 """The label of a node at which no word ends."""
 
-_ENTRY = -1  # the move to the empty word, where node 0 is some other state
+_ENTRY = -1  # the move to the empty word, if node 0 is some other state
 
 Machine = TypeVar("Machine", bound=Automaton)
 
@@ -28,6 +28,7 @@ Machine = TypeVar("Machine", bound=Automaton)
 def check_size(kind: type[Automaton], alphabet: Alphabet, words: Collection[Symbols]) -> None:
     """Refuse words that no tree would hold, having looked at as few of them as it takes."""
     most, symbols = MOST_NODES // (1 + kind.lag), sum(map(len, words))
+    # Enough words to have twice too many symbols, and then four times as many until it is all.
     count = 2 * most * len(words) // (symbols + 1) + 1
     while symbols > most and count < 4 * len(words):
         some: list[Any] = sorted(
