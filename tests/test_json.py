@@ -1,4 +1,10 @@
+import enum
 import json
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from http import HTTPStatus
 
 import pytest
 from hypothesis import given
@@ -8,8 +14,10 @@ from machines import INT, machines
 import lstar
 from lstar.errors import FormatError
 from lstar.formats.json_model import from_json, to_json
+from lstar.values import StandIn
 
 scalars = st.none() | st.booleans() | st.integers() | st.text() | st.binary()
+scalars |= st.decimals(allow_nan=False) | st.fractions()
 values = st.recursive(scalars | st.floats(allow_nan=False), lambda v: st.tuples(v, v), max_leaves=4)
 
 VERSION_1 = """{"format": "lstar-automaton", "version": 1, "kind": "mealy", "words": "tuples",
@@ -28,6 +36,43 @@ def test_round_trip(machine):
 def test_symbols_and_outputs_keep_their_types(symbols):
     loaded = from_json(to_json(lstar.Mealy(symbols, [[0] * len(symbols)], [symbols])))
     assert repr(list(loaded.alphabet)) == repr(list(loaded.run(symbols))) == repr(symbols)
+
+
+Colour = enum.Enum("Colour", "RED GREEN")
+
+
+@dataclass(frozen=True)
+class Masked:
+    secret: int = field(repr=False)
+
+
+LOOKALIKES = [
+    *Colour, enum.Enum("Colour", "RED").RED, "Colour.RED", StandIn("Colour.RED"), Masked(1),
+    Masked(2), StandIn("Masked() #2"), (Masked(1), 0), (Masked(2), 0), frozenset([Masked(1)]),
+    frozenset([Masked(2)]), object(), object(), date(2020, 1, 2), 1j, KeyError, 10**5000,
+]  # fmt: skip
+
+
+@given(st.lists(st.sampled_from(range(len(LOOKALIKES))), min_size=1, max_size=12))
+def test_any_outputs_are_stored_and_none_are_merged(picks):
+    outputs = [LOOKALIKES[pick] for pick in picks]
+    machine = from_json(to_json(lstar.Mealy(range(len(picks)), [[0] * len(picks)], [outputs])))
+    loaded = machine.run(range(len(picks)))
+    assert [*map(loaded.index, loaded)] == [*map(picks.index, picks)]
+    assert from_json(to_json(machine)) == machine
+
+
+@pytest.mark.parametrize("name", ["m.json", "m.dot"])
+def test_outputs_come_back_equal_or_as_their_names(tmp_path, name):
+    exact = [Decimal("0.10"), Fraction(1, 3), HTTPStatus.OK, enum.StrEnum("Word", "YES").YES]
+    lstar.save(lstar.Mealy("abcde", [[0] * 5], [[*exact, Colour.RED]]), tmp_path / name)
+    assert lstar.load(tmp_path / name).run("abcde") == (*exact, StandIn("Colour.RED"))
+
+
+def test_symbols_may_be_members_of_an_enum():
+    loaded = from_json(to_json(lstar.Dfa(Colour, [[0, 1], [1, 1]], [False, True])))
+    assert loaded.accepts([StandIn("Colour.GREEN")])
+    assert not loaded.accepts([StandIn("Colour.RED")])
 
 
 def test_version_1_opens():
@@ -59,6 +104,8 @@ def changed(**fields):
         (changed(transitions=[[0, None, 0]]), "integers"),
         (changed(outputs=["abc"]), "one list per state"),
         (changed(alphabet=[1, 2, {"pickle": "x"}]), "not a symbol"),
+        (changed(alphabet=[1, 2, {"decimal": "sNaN"}]), "not a symbol"),
+        (changed(alphabet=[1, 2, {"fraction": [1, 0]}]), "not a symbol"),
     ],
     ids=lambda text: text[:25],
 )

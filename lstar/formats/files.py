@@ -7,6 +7,7 @@ import os
 import secrets
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from lstar.errors import FormatError
@@ -52,4 +53,5 @@ def write_atomically(path: Path, data: bytes) -> None:
     except OSError as error:
         raise FormatError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

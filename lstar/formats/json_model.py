@@ -8,7 +8,7 @@ from typing import Any
 from lstar.alphabet import Alphabet, brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.errors import FormatError
-from lstar.values import from_plain, to_plain
+from lstar.values import StandIns, from_plain, plain_symbols, to_plain
 
 FORMAT = "lstar-automaton"
 VERSION = 1
@@ -16,18 +16,33 @@ VERSION = 1
 KINDS: dict[str, type[Dfa | Moore | Mealy]] = {kind.key: kind for kind in (Dfa, Moore, Mealy)}
 
 
+def with_stand_ins(automaton: Automaton) -> Automaton:
+    """The same machine, with numbered stand-ins if two of its outputs would be written alike."""
+    if not _has_lookalikes(automaton):
+        return automaton
+    values = map(StandIns().storable, automaton.values)
+    return automaton.from_codes(automaton.alphabet, automaton.transitions, automaton.codes, values)
+
+
+def _has_lookalikes(automaton: Automaton) -> bool:
+    return len({from_plain(to_plain(value)) for value in automaton.values}) < len(automaton.values)
+
+
 def header(automaton: Automaton) -> dict[str, Any]:
     """The format, kind and alphabet, which our DOT files carry too."""
+    if _has_lookalikes(automaton):
+        raise FormatError("two different outputs would be written alike")
     return {
         "format": FORMAT,
         "version": VERSION,
         "kind": automaton.key,
         "words": "text" if automaton.alphabet.is_text else "tuples",
-        "alphabet": [to_plain(symbol) for symbol in automaton.alphabet],
+        "alphabet": plain_symbols(automaton.alphabet),
     }
 
 
 def to_json(automaton: Automaton) -> str:
+    automaton = with_stand_ins(automaton)
     values = [to_plain(value) for value in automaton.values]
     rows = [[values[code] for code in row] for row in automaton.codes.tolist()]
     document = header(automaton) | {
