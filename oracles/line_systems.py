@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,7 +14,8 @@ from typing import Any, TypedDict, Unpack
 from lstar.alphabet import brief
 from lstar.errors import BoxError, InputError
 from lstar.regex.compiling import compile_pattern
-from oracles.lines import Conversation, LineChannel, check_single_line
+from lstar.result import counted
+from oracles.lines import Conversation, LineChannel, Unasked, check_single_line
 from oracles.processes import Children, command_line, program_fingerprint
 
 CLOSED = "CLOSED"
@@ -64,6 +66,7 @@ class LineSystem(ABC):
         self._continues = [compile_pattern(pattern) for pattern in continues]
         self._quiet = quiet
         self._channel: LineChannel | None = None
+        self._announcement = ""
         self._settings = repr((list(reset), restart, greeting, newline, list(continues), quiet))
 
     @abstractmethod
@@ -96,8 +99,16 @@ class LineSystem(ABC):
         check_single_line([text := str(message)])
         return self._reply(self._channel, text) if self._channel else CLOSED
 
+    @property
+    def waiting_for(self) -> str:
+        """Why the reply under way is not complete, for the message of a timeout."""
+        if self._channel and (text := self._channel.unread_text()) and not self._quiet:
+            return f"it wrote {brief(text)} with no line break. If that is a prompt, set quiet"
+        return self._announcement
+
     def _reply(self, channel: LineChannel, message: str | None, patient: bool = False) -> str:
         lines: list[str] = []
+        self._announcement = ""
         try:
             if message is not None:
                 channel.send(message)
@@ -105,22 +116,47 @@ class LineSystem(ABC):
                 return SILENT
             owed = 1
             while owed:
-                lines.append(channel.read_line())
+                lines.append(channel.read_line(self._quiet))
                 owed += self._announced(lines[-1]) - 1
                 if len(lines) + owed > _MOST_LINES:
-                    raise BoxError(f"sent a reply of more than {_MOST_LINES:,} lines")
+                    raise BoxError(
+                        f"sent a reply of more than {_MOST_LINES:,} lines: {self._announcement}"
+                    )
+        except Unasked as error:
+            raise BoxError(f"{error}, or continues must match the line before") from None
         except EOFError:
             self._channel = None
             self._ended()
             lines += filter(None, [channel.unread_text(), CLOSED])
+        self._announcement = ""
         return "\n".join(lines)
 
     def _announced(self, line: str) -> int:
         """How many more lines this one says are coming."""
         for pattern in self._continues:
             if match := pattern.fullmatch(line):
-                return max(0, int(match[1])) if pattern.groups else 1
+                count = _count_in(match)
+                more = 1 if count is None else max(0, count)
+                if more > 1 or (more and not self._announcement):
+                    self._announcement = (
+                        f"by the pattern '{pattern.pattern}' in continues, {brief(line)} announces "
+                        + counted(more, "more line")
+                        + ("" if count is None else ". If the group is no count, write it as (?:…)")
+                    )
+                return more
         return 0
+
+
+def _count_in(match: re.Match[str]) -> int | None:
+    """The number in the first group, unless no small number would fit there, as in (250|220)."""
+    try:
+        count = int(match[1])
+    except (IndexError, TypeError, ValueError):
+        return None
+    before, after = match.string[: match.start(1)], match.string[match.end(1) :]
+    small = (str(n).zfill(width) for n in range(10) for width in (1, len(match[1])))
+    fits = count < 10 or any(match.re.fullmatch(before + number + after) for number in small)
+    return count if fits else None
 
 
 class ProcessSystem(LineSystem):

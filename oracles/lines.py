@@ -22,6 +22,10 @@ def check_single_line(texts: Iterable[str]) -> None:
             raise InputError(f"{brief(text)} has a line break, so it cannot be sent in one line")
 
 
+class Unasked(BoxError):
+    """Text came before the request that it would have been taken to answer."""
+
+
 class LineChannel:
     """Checks that replies stay in step with requests: one stray line would shift every answer."""
 
@@ -37,7 +41,7 @@ class LineChannel:
     def send(self, request: str) -> None:
         if self._unread or (self.ready(0) and self._receive()):
             stray = brief(self.unread_text())
-            raise BoxError(f"wrote {stray} unasked; it must write one reply for each line")
+            raise Unasked(f"wrote {stray} unasked; it must write one reply for each line")
         data = (request + self._newline).encode()
         with suppress(ConnectionError):  # reading then finds out why
             while data:
@@ -46,10 +50,13 @@ class LineChannel:
     def unread_text(self) -> str:
         return self._unread.decode(errors="backslashreplace")
 
-    def read_line(self) -> str:
+    def read_line(self, quiet: float | None = None) -> str:
+        """With `quiet`, text after which nothing comes for so long is a line too: a prompt."""
         while b"\n" not in self._unread:
             if len(self._unread) > LONGEST_REPLY:
                 raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes without a line break")
+            if quiet and self._unread and not self.ready(quiet):
+                break
             if not self.ready(self._timeout):
                 raise BoxError(
                     f"wrote no whole line within {self._timeout:g} s; does it flush its output?"
