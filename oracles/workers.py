@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import inspect
 import math
-import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
@@ -20,6 +19,7 @@ from typing import Any, TypeAlias
 
 from lstar.alphabet import brief
 from lstar.errors import InputError
+from oracles.alarm import Alarm, Overdue
 from oracles.executors import DaemonThreads, EventLoop
 
 Report: TypeAlias = Callable[[int, Any], None]
@@ -54,10 +54,12 @@ class Workers:
         self.timeout = math.inf if timeout is None else timeout
         self.begun = 0
         """How many of the last tasks were started, whether or not they finished."""
+        self.when_stuck: Callable[[], None] | None = None
+        """Called from another thread, if an overdue call in the main thread cannot be stopped."""
         self._function = function
         self._own: Executor | None = None
         self._foreign: Executor | None = None
-        self._alarm: _Alarm | None = None
+        self._alarm = Alarm(self.timeout)
         self._last_progress = 0.0
         self.count = 1
         if isinstance(workers, int) and 1 <= workers <= MOST_WORKERS:
@@ -78,7 +80,7 @@ class Workers:
         """Call the function on each task. Past `deadline`, give up on the task at hand."""
         self.begun = 0
         alone = self.count == 1 and not self._foreign and not is_async(self._function)
-        if alone and (min(self.timeout, deadline) == math.inf or _Alarm.available()):
+        if alone and (min(self.timeout, deadline) == math.inf or Alarm.available()):
             self._run_here(tasks, report, deadline)
         else:
             self._run_on_executor(tasks, report, deadline)
@@ -86,7 +88,9 @@ class Workers:
     def progress(self) -> None:
         """A call of many steps has finished one, so its timeout starts again."""
         self._last_progress = now = monotonic()
-        if (alarm := self._alarm) and alarm.call_started:
+        if (alarm := self._alarm).call_started:
+            if alarm.rang:
+                raise Overdue
             alarm.call_started = now
 
     def close(self) -> None:
@@ -96,9 +100,9 @@ class Workers:
             self._own = None
 
     def _run_here(self, tasks: Sequence[Any], report: Report, deadline: float) -> None:
-        function = self._function
-        self._alarm = _Alarm(self.timeout, deadline)
-        with self._alarm as alarm:
+        function, alarm = self._function, self._alarm
+        try:
+            alarm.arm(deadline, self.when_stuck)
             for position, task in enumerate(tasks):
                 if (now := monotonic()) >= deadline:
                     raise TaskFailed(position)
@@ -107,12 +111,18 @@ class Workers:
                     alarm.call_started = now
                     outcome = function(task)
                     alarm.call_started = None
-                except (Exception, SystemExit, _Overdue) as error:
+                except BaseException as error:
                     alarm.call_started = None
+                    if isinstance(error, KeyboardInterrupt) or (
+                        isinstance(error, Overdue) and not alarm.rang  # an outer run's alarm
+                    ):
+                        raise
                     raise TaskFailed(position) from (None if alarm.rang else error)
                 if alarm.rang:  # the function swallowed the alarm; its answer means nothing
                     raise TaskFailed(position)
                 report(position, outcome)
+        finally:
+            alarm.disarm()
 
     def _run_on_executor(self, tasks: Sequence[Any], report: Report, deadline: float) -> None:
         executor = self._foreign or self._own_executor()
@@ -166,53 +176,3 @@ class Workers:
         if self._own is None:
             self._own = (EventLoop if is_async(self._function) else DaemonThreads)(self.count)
         return self._own
-
-
-class _Overdue(BaseException):
-    """Not an `Exception`, so that a black box's own handlers do not turn it into "reject"."""
-
-
-class _Alarm:
-    """Interrupts a call in the main thread, at the cost of one timer for a whole batch."""
-
-    @staticmethod
-    def available() -> bool:
-        return (
-            hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-        )
-
-    def __init__(self, timeout: float, deadline: float) -> None:
-        self.call_started: float | None = None
-        self.rang = False
-        self._timeout = timeout
-        self._deadline = deadline
-        self._needed = min(timeout, deadline) < math.inf
-
-    def __enter__(self) -> _Alarm:
-        if self._needed:
-            self._entered = monotonic()
-            self._their_timer = signal.setitimer(signal.ITIMER_REAL, 0)
-            self._their_handler = signal.signal(signal.SIGALRM, self._check)
-            self._check()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._needed:
-            self._needed = False
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, self._their_handler or signal.SIG_DFL)
-            remaining, interval = self._their_timer
-            if remaining:
-                remaining = max(remaining - (monotonic() - self._entered), 1e-6)
-                signal.setitimer(signal.ITIMER_REAL, remaining, interval)
-
-    def _check(self, *_: object) -> None:
-        if not self._needed:
-            return
-        now = monotonic()
-        left = min((self.call_started or now) + self._timeout, self._deadline) - now
-        # An overdue call gets time to tidy up, and is interrupted again if it carries on.
-        signal.setitimer(signal.ITIMER_REAL, min(left, 3600) if left > 0 else _GRACE_SECONDS)
-        if left <= 0 and self.call_started is not None:
-            self.rang = True
-            raise _Overdue
