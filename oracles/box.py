@@ -12,25 +12,33 @@ from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NoReturn, TypedDict
 
 from lstar.alphabet import Alphabet, Word, brief
 from lstar.automata import Automaton
-from lstar.budget import Budget
+from lstar.budget import Budget, Halt
 from lstar.errors import BoxError, CacheError, FlakyError, InputError, LstarError
 from lstar.teacher import Oracle, Restart
-from oracles.store import Identity, Store
+from oracles.identity import Identity
+from oracles.store import Store
+from oracles.votes import HOPELESS, Ballot, Votes
 from oracles.workers import TaskFailed, Workers
 
 DEFAULT_TIMEOUT = 30.0
 SPOT_CHECKS = 32
+_RECOUNT = 2  # more votes, for an answer in dispute
+_MOST_DISPUTES = 3  # over one word
 
 MOST_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""
 GO_ON = "To go on all the same, set max_states (--max-states)"
+
+
+class NotABox(InputError):
+    """Bad input that shows only in the first call, and so is no failure of the black box."""
 
 
 class BoxOptions(TypedDict, total=False):
@@ -60,7 +68,12 @@ class Box(Oracle):
         self.alphabet = Alphabet(alphabet)
         self.budget = Budget()
         self.workers = Workers(function, workers, timeout)
+        self.when_stuck: Callable[[LstarError], None] | None = None
+        """Given the error, in another thread, if an overdue call cannot be interrupted."""
         self._votes = votes
+        self._arriving: dict[Word, Hashable] = {}  # in a batch that is not through yet
+        self._voting = Votes(votes)
+        self._disputes: Counter[Word] = Counter()
         self._cache_path = None if cache is None else Path(cache)
         self._trust_cache = trust_cache
         self._store: Store | None = None
@@ -108,14 +121,32 @@ class Box(Oracle):
         """How much of the word an answer covers."""
         return word
 
+    def ballot(self, answer: Any) -> Ballot:
+        """The parts of an answer that are voted on, each by itself."""
+        return (answer,)
+
+    def elected(self, winners: Ballot) -> Hashable:
+        """The answer that has these parts."""
+        return winners[0]
+
+    def difference(self, word: Word, first: Any, second: Any) -> tuple[str, Hashable, Hashable]:
+        """Where two answers for a word differ, and what each has there."""
+        return self.alphabet.quote(word), first, second
+
+    def reason_for_silence(self) -> str:
+        """What to add to the message of a timeout."""
+        return ""
+
     def begin(self, budget: Budget) -> None:
         self.budget = budget
+        self._disputes.clear()
         if self._cache_path:
             self._store = Store(self._cache_path, self.alphabet)
             identity = self.identity()
             if not self._trust_cache:
                 self._store.require(identity)
             self.stored = self._store.answers(self._votes)
+            self._revive(self._store)
             self.spot_check(self._store)
             self._store.label(identity)
 
@@ -132,41 +163,46 @@ class Box(Oracle):
             store.label(identity)
             for word in self.remembered():
                 store.put(word, self.recall(word), self._votes)
+            for word, answer in self._arriving.items():
+                store.put(self.answered_part(word, answer), answer, self._votes)
 
     def fetch(self, words: Sequence[Word]) -> None:
         """Get and remember the answers to distinct words that are not in memory."""
         answers = {w: s[0] for w in words if (s := self.from_store(w))} if self.stored else {}
-        store, votes = self._store, self._votes
+        store, self._arriving = self._store, answers
 
         def keep(word: Word, answer: Hashable) -> None:
             answers[word] = answer
             if store:
-                store.put(self.answered_part(word, answer), answer, votes)
+                store.put(self.answered_part(word, answer), answer, self._votes)
 
         try:
             missing = [word for word in words if word not in answers] if answers else words
-            self._poll(missing, votes, keep if store else answers.__setitem__)
+            self._poll(missing, keep if store else answers.__setitem__)
         finally:
+            self._arriving = {}
             if list(answers) != words:  # keep the order asked, whichever worker was first
                 answers = {word: answers[word] for word in words if word in answers}
             self.remember(answers)
 
     def confirm(self, words: Iterable[Word]) -> None:
         """Ask remembered words again. A changed answer never goes unnoticed."""
-        again = self._ask_afresh(list(words), self._votes)
+        again = self._ask_afresh(list(words))
         self.settle({word: answer for word, answer in again.items() if answer != self.recall(word)})
 
     def settle(self, disputed: dict[Word, Hashable]) -> None:
         """New answers differ from those remembered: recount if there are votes, or else fail."""
         changed = sorted(disputed)
-        if changed and self._votes == 1:
-            self.contradiction(changed[0], self.recall(changed[0]), disputed[changed[0]])
-        recount = self._ask_afresh(changed, self._votes + 2)
+        for word in changed:
+            self._disputes[word] += 1
+            if self._votes == 1 or self._disputes[word] > _MOST_DISPUTES:
+                self.contradiction(word, self.recall(word), disputed[word])
+        recount = self._ask_afresh(changed, _RECOUNT)
         if wrong := [word for word in changed if recount[word] != self.recall(word)]:
             for word in wrong:
                 self.correct(word, recount[word])
                 if self._store:
-                    self._store.put(word, recount[word], self._votes + 2)
+                    self._store.put(word, recount[word], self._votes + _RECOUNT)
             raise Restart
 
     def contradiction(self, word: Word, first: Hashable, second: Hashable) -> NoReturn:
@@ -179,7 +215,17 @@ class Box(Oracle):
         raise error
 
     def advice_on_votes(self) -> str:
-        votes = self._votes + 2
+        noise, lead = self._voting.noise, self._voting.lead
+        if noise >= HOPELESS:
+            return (
+                f"about {noise:.0%} of its answers are outvoted, too many for any number of votes"
+            )
+        if self._voting.too_noisy:
+            return (
+                f"at least {noise:.0%} of its answers are outvoted, which takes votes={lead} "
+                f"(--votes {lead})"
+            )
+        votes = lead + _RECOUNT
         return f"if it is flaky, ask for agreeing answers with votes={votes} (--votes {votes})"
 
     def run_tasks(
@@ -189,58 +235,88 @@ class Box(Oracle):
         words_of: Callable[[int], Sequence[Word]],
     ) -> None:
         """Run tasks on the workers, and turn a failure into an error that names its word."""
+        if stuck := self.when_stuck:
+            workers = self.workers
+            workers.when_stuck = lambda: stuck(self._failure(words_of(workers.begun - 1), None))
         try:
             self.workers.run(tasks, report, self.budget.deadline)
         except TaskFailed as failure:
-            cause, words = failure.__cause__, words_of(failure.position)
-            where = self.alphabet.quote(words[0])
-            if len(words) > 1:
-                where = f"a batch of {len(words):,} words that starts with {where}"
-            if cause is None:
-                self.budget.check_time()
-                problem = f"gave no answer within {self.workers.timeout:g} s"
-            elif isinstance(cause, LstarError):
-                problem = str(cause)
-            else:
-                problem = f"raised {type(cause).__name__}: {cause}".removesuffix(": ")
-            raise BoxError(
-                f"on {where}, the black box {problem}", self.alphabet.decode(words[0])
-            ) from cause
+            cause = failure.__cause__
+            raise self._failure(words_of(failure.position), cause) from cause
 
-    def _ask_afresh(self, words: Sequence[Word], votes: int) -> dict[Word, Hashable]:
+    def _failure(self, words: Sequence[Word], cause: BaseException | None) -> LstarError:
+        where = self.alphabet.quote(words[0])
+        if len(words) > 1:
+            where = f"a batch of {len(words):,} words that starts with {where}"
+        if cause is None:
+            try:
+                self.budget.check_time()
+            except Halt as halt:
+                return halt
+            problem = f"gave no answer within {self.workers.timeout:g} s{self.reason_for_silence()}"
+        elif isinstance(cause, NotABox):
+            return InputError(str(cause))
+        elif isinstance(cause, LstarError):
+            problem = str(cause)
+        else:
+            problem = f"raised {type(cause).__name__}: {cause}".removesuffix(": ")
+        return BoxError(f"on {where}, the black box {problem}", self.alphabet.decode(words[0]))
+
+    def _ask_afresh(self, words: Sequence[Word], extra: int = 0) -> dict[Word, Hashable]:
         answers: dict[Word, Hashable] = {}
         before = self.budget.calls
         try:
-            self._poll(words, votes, answers.__setitem__)
+            self._poll(words, answers.__setitem__, extra)
         finally:
             self.budget.checks += self.budget.calls - before
-        return answers
+        return {word: answers[word] for word in words}
 
     def _poll(
-        self, words: Sequence[Word], votes: int, decided: Callable[[Word, Hashable], None]
+        self, words: Sequence[Word], decided: Callable[[Word, Hashable], None], extra: int = 0
     ) -> None:
-        """Ask each word until one answer has been given `votes` times."""
+        """Ask each word until each of its outputs has a winner, by `extra` more than usual."""
         if not words:
             return
-        self.budget.allow_calls(len(words) * votes)
-        if votes == 1:
+        self.budget.allow_calls(len(words) * (self._votes + extra))
+        if self._votes == 1:
             self.call(words, decided)
             return
-        tallies: dict[Word, Counter[Hashable]] = {word: Counter() for word in words}
+        voting = self._voting
+        undecided: dict[Word, list[Ballot]] = {word: [] for word in words}
 
         def count(word: Word, answer: Hashable) -> None:
-            tallies[word][answer] += 1
-            if tallies[word][answer] == votes:
-                del tallies[word]
-                decided(word, answer)
+            (ballots := undecided[word]).append(self.ballot(answer))
+            if len(winners := voting.winners(ballots, extra)) == len(ballots[0]):
+                voting.measure(ballots, winners)
+                del undecided[word]
+                decided(word, self.elected(winners))
 
-        for _ in range(4 * votes):
-            self.budget.allow_calls(len(tallies))
-            self.call(list(tallies), count)
-            if not tallies:
-                return
-        word, tally = next(iter(tallies.items()))
-        self.contradiction(word, *islice(tally, 2))
+        while undecided:
+            self.budget.allow_calls(len(undecided))
+            self.call(list(undecided), count)
+            for word, ballots in undecided.items():
+                if voting.too_noisy or voting.exhausted(ballots, extra):
+                    self._fail_if_split(word, ballots, voting.winners(ballots, extra))
+
+    def _fail_if_split(self, word: Word, ballots: list[Ballot], winners: Ballot) -> None:
+        """`winners` are those of the steps before the first that is undecided."""
+        if len(winners) < len(ballots[0]):
+            tally = Counter(ballot[len(winners)] for ballot in ballots).most_common(2)
+            if len(tally) == 2:
+                first, second = (self.elected((*winners, output)) for output, _ in tally)
+                self.contradiction(word, first, second)
+
+    def _revive(self, store: Store) -> None:
+        """An output that the file could not hold is known again by asking one word that has it."""
+        for word in sorted(self.stored, key=len):
+            try:
+                self.stored[word] = store.revived(self.stored[word])
+            except KeyError:
+                answer = self._ask_afresh([word])[word]
+                store.recognise(self.stored[word], answer)
+                with suppress(KeyError):
+                    self.stored[word] = store.revived(self.stored[word])
+                self._compare_stored(word, answer, store.path)
 
     def spot_check(self, store: Store) -> None:
         """Ask a few stored words again, with each stored answer taking turns."""
@@ -254,10 +330,15 @@ class Box(Oracle):
         self.check_stored([*islice(turns, SPOT_CHECKS)], store.path)
 
     def check_stored(self, words: Sequence[Word], path: Path) -> None:
-        for word, answer in self._ask_afresh(words, self._votes).items():
-            if answer != self.stored[word]:
-                raise CacheError(
-                    f"{path} has {brief(self.stored[word])} for "
-                    f"{self.alphabet.quote(word)}, but the black box now answers {brief(answer)}: "
-                    "it has changed or is flaky. Use a new cache file"
-                )
+        for word, answer in self._ask_afresh(words).items():
+            self._compare_stored(word, answer, path)
+
+    def _compare_stored(self, word: Word, answer: Hashable, path: Path) -> None:
+        if answer != self.stored[word] and self._votes > 1:
+            answer = self._ask_afresh([word], _RECOUNT)[word]
+        if answer != self.stored[word]:
+            where, stored, answer = self.difference(word, self.stored[word], answer)
+            raise CacheError(
+                f"{path} has {brief(stored)} for {where}, but the black box now answers "
+                f"{brief(answer)}: it has changed or is flaky. Use a new cache file"
+            )

@@ -14,9 +14,9 @@ from lstar.alphabet import brief
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 from lstar.regex.compiling import compile_pattern
+from oracles.driving import System, checked_system
+from oracles.identity import identify
 from oracles.line_systems import Session
-from oracles.store import identify
-from oracles.systems import System, checked_system
 
 
 class Mapped:
@@ -42,11 +42,15 @@ class Mapped:
         text = str(reply)
         return next((name for name, p in self._outputs.items() if p.fullmatch(text)), reply)
 
+    @property
+    def waiting_for(self) -> str:
+        return getattr(self._system, "waiting_for", "")
+
     def close(self) -> None:
         getattr(self._system, "close", lambda: None)()
 
     def fingerprint(self) -> tuple[str, str]:
-        name, code, _ = identify(self._system, "", False)
+        name, code, *_ = identify(self._system, "", False)
         patterns = {name: pattern.pattern for name, pattern in self._outputs.items()}
         return name, f"{code} {self._inputs} {patterns}"
 

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
-import inspect
 import json
-import re
+import secrets
 import sqlite3
-import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import fields, is_dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from time import monotonic
+from typing import Any
 
 from lstar.alphabet import Alphabet, Word
 from lstar.errors import CacheError, FormatError, InputError
-from lstar.values import from_plain, to_plain
+from lstar.values import StandIn, StandIns, from_plain, plain_symbols, to_plain
+from oracles.identity import Identity as Identity
+from oracles.identity import identify as identify
 
 APPLICATION_ID = int.from_bytes(b"LSTR")
 VERSION = 1
+_SHARE_FOR_SYNCING = 0.03  # of the run's time
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -28,26 +27,25 @@ CREATE TABLE IF NOT EXISTS box (name TEXT NOT NULL, code TEXT NOT NULL, reading 
 CREATE TABLE IF NOT EXISTS answers (
     word TEXT PRIMARY KEY, answer TEXT NOT NULL, votes INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS confirmed (model TEXT PRIMARY KEY);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
 
 
-class Identity(NamedTuple):
-    name: str
-    code: str
-    """A digest of the source, as far as it can be found."""
-    reading: str
-    """How words are passed and answers read."""
-
-
 class Store:
     def __init__(self, path: Path, alphabet: Alphabet) -> None:
         self.path = path
-        self._alphabet = alphabet
-        self._spellings = [json.dumps(to_plain(symbol)) for symbol in alphabet]
+        # Only a call can show what an earlier run's stand-in means, so no two runs make the same.
+        self._stand_ins = StandIns(f" #{secrets.token_hex(6)}")
+        self._meanings: dict[StandIn, Hashable] = {}
+        self._next_sync = monotonic()
+        self._syncing = False
         with self._errors():
+            symbols = plain_symbols(alphabet)
+            self._spellings = [json.dumps(symbol) for symbol in symbols]
+            self._alphabet = Alphabet(map(from_plain, symbols))
             self._db = sqlite3.connect(path.absolute(), isolation_level=None)
             try:
                 self._check_or_create()
@@ -64,24 +62,25 @@ class Store:
             raise CacheError(f"{self.path} is a database, but not an lstar cache")
         if tables and version != VERSION:
             raise CacheError(f"{self.path} has version {version}, and this lstar reads {VERSION}")
-        # A commit then costs a write but no wait for the disk, and still survives kill -9.
         self._db.execute("PRAGMA journal_mode = WAL")
-        self._db.execute("PRAGMA synchronous = NORMAL")
+        # Each commit goes on into the file itself, so that a copy needs no log beside it.
+        self._db.execute("PRAGMA wal_autocheckpoint = 1")
         self._db.executescript(_SCHEMA)
+        self._db.execute("PRAGMA synchronous = OFF")
 
     def require(self, identity: Identity) -> None:
         """Refuse answers that came from another box."""
         with self._errors():
             row = self._db.execute("SELECT * FROM box WHERE EXISTS (SELECT * FROM answers)")
             stored = Identity(*(row.fetchone() or identity))
-        if stored == identity:
-            return
-        if stored.name != identity.name:
-            difference = f"holds the answers of another black box, {stored.name}"
-        elif stored.code != identity.code:
-            difference = f"was made before the code of {stored.name} changed"
-        else:
+        if stored[:2] in {identity[:2], *identity.stricter}:
+            if stored.reading == identity.reading:
+                return
             difference = f"holds {stored.reading}, not {identity.reading}"
+        elif stored.name != identity.name:
+            difference = f"holds the answers of another black box, {stored.name}"
+        else:
+            difference = f"was made before the code of {stored.name} changed, or its settings"
         raise CacheError(
             f"{self.path} {difference}. Use a new cache file or, if the answers are still the "
             "same, trust_cache=True (--trust-cache)"
@@ -90,7 +89,7 @@ class Store:
     def label(self, identity: Identity) -> None:
         with self._errors():
             self._db.execute(
-                "REPLACE INTO box (rowid, name, code, reading) VALUES (1, ?, ?, ?)", identity
+                "REPLACE INTO box (rowid, name, code, reading) VALUES (1, ?, ?, ?)", identity[:3]
             )
 
     def answers(self, votes: int) -> dict[Word, Hashable]:
@@ -104,11 +103,43 @@ class Store:
                     answers[self._alphabet.encode(symbols)] = from_plain(json.loads(answer))
         return answers
 
+    def revived(self, stored: Any) -> Hashable:
+        """A stored answer with values for its stand-ins. Raises KeyError if one is not known."""
+        if type(stored) is tuple:
+            return tuple(map(self.revived, stored))
+        return self._meanings[stored] if isinstance(stored, StandIn) else stored
+
+    def recognise(self, stored: Any, answer: Any) -> None:
+        """Learn what the stand-ins in a stored answer mean, from a new answer for its word."""
+        if isinstance(stored, StandIn):
+            self._meanings.setdefault(stored, answer)
+            self._stand_ins.given.setdefault(answer, stored)
+        elif type(stored) is tuple and isinstance(answer, tuple):
+            for part, value in zip(stored, answer, strict=False):
+                self.recognise(part, value)
+
     def put(self, word: Word, answer: Hashable, votes: int) -> None:
         spelling = f"[{','.join([self._spellings[symbol] for symbol in word])}]"
-        row = spelling, json.dumps(to_plain(answer)), votes
+        row = spelling, json.dumps(to_plain(self._stand_ins.storable(answer))), votes
+        # Waiting for the disk guards against a power cut. A slow box can afford it every time.
+        syncing = (started := monotonic()) >= self._next_sync
         with self._errors():
+            if syncing != self._syncing:
+                self._db.execute(f"PRAGMA synchronous = {'NORMAL' if syncing else 'OFF'}")
+                self._syncing = syncing
             self._db.execute("REPLACE INTO answers VALUES (?, ?, ?)", row)
+        if syncing:
+            self._next_sync += (monotonic() - started) / _SHARE_FOR_SYNCING
+
+    def is_confirmed(self, model: str) -> bool:
+        """Whether a run has confirmed the answers that the model with this digest rests on."""
+        with self._errors():
+            rows = self._db.execute("SELECT * FROM confirmed WHERE model = ?", [model])
+            return bool(rows.fetchall())
+
+    def note_confirmed(self, model: str) -> None:
+        with suppress(sqlite3.Error):  # it only saves calls, and the run is finished
+            self._db.execute("REPLACE INTO confirmed VALUES (?)", [model])
 
     def close(self) -> None:
         self._db.close()
@@ -119,50 +150,3 @@ class Store:
             yield
         except (sqlite3.Error, json.JSONDecodeError, FormatError) as error:
             raise CacheError(f"cannot use {self.path} as a cache: {error}") from None
-
-
-def identify(box: Any, answers: str, text_words: bool) -> Identity:
-    names, sources = zip(*_parts(box, depth=4), strict=True)
-    digest = hashlib.sha256("\0".join(sources).encode(errors="replace")).hexdigest()
-    name = " ".join(filter(None, names)).encode(errors="replace").decode()
-    return Identity(name, digest, f"{answers} for {'text' if text_words else 'tuples'}")
-
-
-def _parts(box: Any, depth: int) -> Iterator[tuple[str, str]]:
-    """Names and sources of a callable and what it wraps. Changing state is left out."""
-    wrapped: list[Any] = []
-    if hasattr(box, "fingerprint") and not isinstance(box, type):
-        yield box.fingerprint()
-    elif isinstance(box, re.Pattern):
-        yield f"regex {box.pattern!r}", str(box.flags)
-    elif isinstance(box, partial):
-        wrapped = [box.func, *box.args, *box.keywords.values()]
-    elif isinstance(box, tuple):
-        wrapped = list(box)
-    elif isinstance(box, dict):
-        yield "", repr(box)
-    elif is_dataclass(box) and type(box).__module__.startswith(("oracles.", "lstar.")):
-        wrapped = [getattr(box, field.name) for field in fields(box)]
-    elif isinstance(box, str | int | float):
-        yield repr(box), ""
-    else:
-        named = box if hasattr(box, "__qualname__") else type(box)
-        module = getattr(named, "__module__", None) or ""
-        yield f"{module}:{named.__qualname__}".lstrip(":"), _source(named, module)
-        owner = getattr(box, "__self__", None)
-        wrapped = [] if owner is None or inspect.ismodule(owner) else [owner]
-        with suppress(TypeError, ValueError):
-            captured = inspect.getclosurevars(box).nonlocals.values()
-            wrapped += [v for v in captured if callable(v) or isinstance(v, str | re.Pattern)]
-    for part in wrapped:
-        yield from _parts(part, depth - 1) if depth else [("", "")]
-
-
-def _source(named: Any, module: str) -> str:
-    # A module covers the function's helpers too. But a script also holds the call to `learn`,
-    # and editing that changes no answer.
-    try:
-        own = inspect.getsource(named)
-        return own if module == "__main__" else own + inspect.getsource(sys.modules[module])
-    except (OSError, TypeError, KeyError):
-        return ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Literal, Unpack
@@ -15,7 +16,7 @@ from lstar.automata.analysis import access_words
 from lstar.budget import Budget, Halt
 from lstar.errors import InputError
 from lstar.pac.sources import seeded
-from lstar.result import CompleteGuarantee, Guarantee, Stop
+from lstar.result import CompleteGuarantee, Guarantee, Stop, counted
 from lstar.teacher import Restart
 from oracles.box import GO_ON, MOST_STATES, BoxOptions
 from oracles.conformance.earlier import disagreements, landmarks
@@ -75,8 +76,8 @@ class SystemTeacher(SystemOracle):
     def begin(self, budget: Budget) -> None:
         self._tests.begun = 0
         self._longest_search = 0
-        if budget.max_states == math.inf:
-            budget.limit_states(MOST_STATES, self._too_many_states)
+        most = MOST_STATES if budget.max_states == math.inf else int(budget.max_states)
+        budget.limit_states(most, partial(self._too_many_states, budget.max_states))
         super().begin(budget)
         if self._initial:
             with suppress(Restart):  # no learner has started yet
@@ -91,7 +92,10 @@ class SystemTeacher(SystemOracle):
         word = word or self._run(model, self._long_runs())
         verdict = word or self._conclude(model)
         if isinstance(verdict, Guarantee):
-            return self.stored_against(model) or verdict
+            return self.stored_against(model) or self.confirm_model(model) or verdict
+        # A wrong output far beyond the model would cost a state for each input before it.
+        if len(verdict) > min(20 + 2 * model.size, 60):
+            self.confirm([verdict])
         self._counterexamples.append(verdict)
         return verdict
 
@@ -136,13 +140,16 @@ class SystemTeacher(SystemOracle):
         )
         return self._run(model, draws) or self._tests.passed(_WALKS, None)
 
-    def _too_many_states(self) -> Halt:
-        return Halt(
-            Stop.GROWING,
-            f"the states kept growing, past {MOST_STATES:,}, last on "
-            f"{self.alphabet.quote(self.position)}. If outputs hold counters, times or ids, map "
-            f"them to a few values. {GO_ON}",
+    def _too_many_states(self, limit: float) -> Halt:
+        advice = (
+            f"last on {self.alphabet.quote(self.position)}. If outputs hold counters, times or "
+            "ids, map them to a few values"
         )
+        if limit == math.inf:
+            reason = f"the states kept growing, past {MOST_STATES:,}, {advice}. {GO_ON}"
+            return Halt(Stop.GROWING, reason)
+        states = counted(int(limit), "state")
+        return Halt(Stop.MAX_STATES, f"the target needs more than the limit of {states}, {advice}")
 
 
 def patience(model: Automaton, longest_search: int) -> float:

@@ -2,122 +2,31 @@
 
 from __future__ import annotations
 
-import threading
+import hashlib
+import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from contextlib import ExitStack
-from itertools import pairwise
-from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias, Unpack
+from itertools import groupby, pairwise
+from typing import Any, NoReturn, Unpack
 
 from lstar.alphabet import Alphabet, Word, brief
 from lstar.automata import Automaton, Mealy
 from lstar.budget import Budget
 from lstar.errors import BoxError, FlakyError, InputError, LstarError
+from lstar.formats.json_model import to_json
 from lstar.learners.counterexamples import cut_at_difference
 from lstar.observations import ObservationTree
 from lstar.teacher import Restart
-from oracles.answers import checked_output
+from oracles.alarm import Alarm
 from oracles.box import Box, BoxOptions
-from oracles.store import Identity, identify
+from oracles.conformance.support import supporting_words
+from oracles.driving import Driver, Seat, Task, Trace, check_maker, checked_system, is_maker
+from oracles.driving import System as System
+from oracles.identity import Identity, identify
+from oracles.votes import Ballot
+from oracles.workers import TaskFailed, Workers
 
-Trace: TypeAlias = tuple[Hashable, ...]
-
-
-class System(Protocol):
-    """If it also has `close()`, that is called when the run ends, however it ends."""
-
-    def reset(self) -> object: ...
-
-    def step(self, symbol: Any) -> Hashable: ...
-
-
-class _Task(NamedTuple):
-    word: Word
-    expected: Trace | None
-    """Stop at the first output that differs from this."""
-
-
-class _Seat:
-    """One system, and what it has been through since its last reset."""
-
-    def __init__(self, system: System) -> None:
-        self.system = system
-        self.word: Word | None = None
-        self.outputs: list[Hashable] = []
-        self.resets = self.steps = 0
-
-    def can_go_on(self, task: _Task) -> bool:
-        done = self.word
-        return (
-            done is not None
-            and len(done) < len(task.word)
-            and task.word[: len(done)] == done
-            and (task.expected is None or task.expected[: len(done)] == tuple(self.outputs))
-        )
-
-
-class _Driver:
-    """Runs tasks on idle systems, and skips the reset if a system is already part of the way."""
-
-    def __init__(self, make_system: Callable[[], System], alphabet: Alphabet) -> None:
-        self.seats: list[_Seat] = []
-        self.on_progress: Callable[[], None] = lambda: None
-        self._idle: list[_Seat] = []
-        self._lock = threading.Lock()
-        self._make_system = make_system
-        self._alphabet = alphabet
-
-    def __call__(self, task: _Task) -> Trace:
-        seats, seat = self.seats, self._take_seat(task)
-        try:
-            self._drive(seat, task, seats)
-            return tuple(seat.outputs)
-        finally:
-            if seats is self.seats:
-                self._idle.append(seat)
-
-    def _take_seat(self, task: _Task) -> _Seat:
-        with self._lock:
-            if self._idle:
-                seat = next((s for s in self._idle if s.can_go_on(task)), self._idle[0])
-                self._idle.remove(seat)
-                return seat
-        self.seats.append(seat := _Seat(checked_system(self._make_system())))
-        return seat
-
-    def _drive(self, seat: _Seat, task: _Task, seats: list[_Seat]) -> None:
-        word, expected = task
-        going_on, seat.word = seat.can_go_on(task), None  # unknown until the task is through
-        if not going_on:
-            seat.resets += 1
-            seat.outputs = []
-            seat.system.reset()
-        outputs = seat.outputs
-        for place in range(len(outputs), len(word)):
-            if seats is not self.seats:
-                raise BoxError("was closed")  # the run has ended, and left this call behind
-            self.on_progress()
-            seat.steps += 1
-            outputs.append(checked_output(seat.system.step(self._alphabet[word[place]])))
-            if expected and outputs[place] != expected[place]:
-                break
-        seat.word = word[: len(outputs)]
-
-    def close(self) -> None:
-        seats, self.seats, self._idle = self.seats, [], []
-        with ExitStack() as stack:  # all are closed, even if one fails
-            for seat in seats:
-                stack.callback(getattr(seat.system, "close", lambda: None))
-
-
-def is_maker(system: object) -> bool:
-    return isinstance(system, type) or (callable(system) and not hasattr(system, "step"))
-
-
-def checked_system(system: Any) -> System:
-    if not all(callable(getattr(system, name, None)) for name in ("reset", "step")):
-        raise InputError(f"{brief(system)} is not a system: it needs reset() and step(symbol)")
-    checked: System = system
-    return checked
+_INPUTS_SHOWN = 12
+_CONFIRMED_AT_ONCE = 64
 
 
 class SystemOracle(Box):
@@ -135,8 +44,7 @@ class SystemOracle(Box):
         self._system = system
         source: Any = system
         makes = is_maker(system)
-        if not makes:
-            checked_system(system)
+        (check_maker if makes else checked_system)(source)
         workers = options.get("workers", 1)
         if not isinstance(workers, int) or (workers > 1 and not makes):
             raise InputError(
@@ -144,7 +52,7 @@ class SystemOracle(Box):
                 "function that makes a system"
             )
         alphabet = Alphabet(alphabet)
-        self._driver = _Driver(source if makes else lambda: source, alphabet)
+        self._driver = Driver(source if makes else lambda: source, alphabet)
         self._given = None if makes else source
         super().__init__(self._driver, alphabet, **options)
         self._driver.on_progress = self.workers.progress
@@ -152,30 +60,36 @@ class SystemOracle(Box):
         self.position: Word = ()
         """The last word that was run. A word that extends it needs no reset."""
         self._stored_tree = ObservationTree(Mealy)
+        self._taught: dict[Word, None] = {}
         self._expected: dict[Word, Trace] = {}
 
     def begin(self, budget: Budget) -> None:
         budget.steps = 0
         super().begin(budget)
-        self._stored_tree = ObservationTree(Mealy)
-        for word, trace in self.stored.items():
-            self._stored_tree.add(word, trace)
+        self._stored_tree = _undisputed(self.stored)
 
     def end(self) -> None:
         try:
             super().end()
         finally:
             if self._given is not None and not self._driver.seats:
-                self._driver.seats.append(_Seat(self._given))  # never used, but still to be closed
-            try:
-                self._driver.close()
-            except LstarError:
-                raise
-            except Exception as error:
-                raise BoxError(f"closing the system raised {error!r}") from error
+                self._driver.seats.append(Seat(self._given))  # never used, but still to be closed
+            self._close_systems()
+
+    def _close_systems(self) -> None:
+        """Under the timeout, and even after the deadline. A system may be bound to this thread."""
+        timeout = self.workers.timeout if Alarm.available() else None
+        try:
+            Workers(Driver.close, 1, timeout).run([self._driver], lambda *_: None, math.inf)
+        except TaskFailed as failure:
+            if isinstance(cause := failure.__cause__, LstarError):
+                raise cause from None
+            problem = f"raised {cause!r}" if cause else f"took more than {timeout:g} s"
+            raise BoxError(f"closing the system {problem}") from cause
 
     def traces(self, words: Sequence[Word]) -> list[Trace]:
         self._fetch_new(words)
+        self._taught.update(dict.fromkeys(words))
         return [self.tree.trace(word) for word in words]
 
     def first_wrong(self, hypothesis: Automaton, words: Sequence[Word]) -> Word | None:
@@ -191,18 +105,42 @@ class SystemOracle(Box):
                 wrong.append(cut_at_difference(word[: len(real)], real, trace[: len(real)]))
         return min(filter(None, wrong), key=len, default=None)
 
+    def confirm(self, words: Iterable[Word]) -> None:
+        """Run words from a reset, whether or not they are known, and keep what they show."""
+        for word, trace in self._ask_afresh(_longest(list(words))).items():
+            is_new = self.is_new(word)
+            self.remember({word: trace})
+            if is_new and self._store:
+                self._store.put(word, trace, self._votes)
+
+    def confirm_model(self, model: Automaton) -> Word | None:
+        """Run the words that the model rests on again, and give one that it gets wrong, if any."""
+        text = f"{self._votes} {to_json(model)}" if self._store else ""
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        words = _longest(list(supporting_words(model, self.tree, self._taught)))
+        if self._store and self._store.is_confirmed(digest):
+            return self.first_wrong(model, words)
+        for start in range(0, len(words), _CONFIRMED_AT_ONCE):
+            self.confirm(batch := words[start : start + _CONFIRMED_AT_ONCE])
+            if wrong := self.first_wrong(model, batch):
+                return wrong
+        if self._store:
+            self._store.note_confirmed(digest)
+        return None
+
     def stored_against(self, hypothesis: Automaton) -> Word | None:
         word = self._stored_tree.shortest_conflict(hypothesis)
         return word and self.first_wrong(hypothesis, [word])
 
     def _fetch_new(self, words: Sequence[Word]) -> None:
-        new = list(filter(self.is_new, words))
-        if len(new) > 1:  # a word that starts another comes free with it
-            new = [w for w, after in pairwise([*sorted(new), ()]) if after[: len(w)] != w]
-        if new:
-            self.fetch(new)
+        if new := list(filter(self.is_new, words)):
+            self.fetch(_longest(new))
         else:
             self.budget.check_time()
+
+    def _ask_afresh(self, words: Sequence[Word], extra: int = 0) -> dict[Word, Hashable]:
+        self._driver.start_afresh()  # going on would take over the outputs that are in doubt
+        return super()._ask_afresh(words, extra)
 
     def is_new(self, word: Word) -> bool:
         return self.tree.find(word) is None
@@ -221,9 +159,11 @@ class SystemOracle(Box):
         return word[: len(answer)]
 
     def call(self, words: Sequence[Word], heard: Callable[[Word, Any], None]) -> None:
+        # With votes, a wrong output may be noise, and the steps after it need their votes too.
+        expected = self._expected if self._votes == 1 else {}
         try:
             self.run_tasks(
-                [_Task(word, self._expected.get(word)) for word in words],
+                [Task(word, expected.get(word)) for word in words],
                 lambda position, trace: heard(words[position], trace),
                 lambda position: [words[position]],
             )
@@ -263,15 +203,62 @@ class SystemOracle(Box):
         for other, trace in (kept | {word: answer}).items():
             self.tree.add(other, trace)
 
+    def ballot(self, answer: Any) -> Ballot:
+        trace: Trace = answer
+        return trace
+
+    def elected(self, winners: Ballot) -> Trace:
+        return tuple(winners)
+
+    def difference(self, word: Word, first: Any, second: Any) -> tuple[str, Hashable, Hashable]:
+        step = _steps_to_difference(first, second)
+        runs = [(symbol, len(list(run))) for symbol, run in groupby(word[:step])]
+        shown = [
+            brief(self.alphabet[symbol]) + (f" × {times}" if times > 1 else "")
+            for symbol, times in runs[-_INPUTS_SHOWN:]
+        ]
+        inputs = ", ".join(["…"] * (len(runs) > _INPUTS_SHOWN) + shown)
+        return f"step {step}, the last of ({inputs})", first[step - 1], second[step - 1]
+
     def contradiction(self, word: Word, first: Any, second: Any) -> NoReturn:
-        shared = min(len(first), len(second))
-        word = cut_at_difference(word[:shared], first[:shared], second[:shared]) or word
-        inputs = tuple(self.alphabet.decode(word))
+        step = _steps_to_difference(first, second)
+        where, one, other = self.difference(word, first, second)
         error = FlakyError(
-            f"the system is not deterministic: for {inputs!r} it gave {first[: len(word)]!r}, and "
-            f"then {second[: len(word)]!r}. Check that reset() clears everything; "
-            f"{self.advice_on_votes()}",
-            inputs,
+            f"the system is not deterministic: at {where}, it gave {brief(one)}, and then "
+            f"{brief(other)}. Check that reset() clears everything; {self.advice_on_votes()}",
+            tuple(self.alphabet.decode(word[:step])),
         )
-        error.answers = first[: len(word)], second[: len(word)]
+        error.answers = first[:step], second[:step]
         raise error
+
+    def reason_for_silence(self) -> str:
+        reasons = (getattr(seat.system, "waiting_for", "") for seat in self._driver.seats)
+        return next((f": {reason}" for reason in reasons if reason), "")
+
+
+def _undisputed(traces: dict[Word, Trace]) -> ObservationTree:
+    """A flaky run leaves traces that contradict each other. Each is kept up to such a step."""
+    tree, disputed = ObservationTree(Mealy), set()
+    for word, trace in traces.items():
+        earlier = tree.trace(word)
+        disputed.add(cut_at_difference(word[: len(earlier)], earlier, trace[: len(earlier)]))
+        tree.add(word, trace)
+    if disputed <= {None}:
+        return tree
+    tree = ObservationTree(Mealy)
+    for word, trace in traces.items():
+        kept = next((end for end in range(len(word)) if word[: end + 1] in disputed), len(word))
+        tree.add(word[:kept], trace[:kept])
+    return tree
+
+
+def _longest(words: list[Word]) -> list[Word]:
+    """A word that starts another comes free with it."""
+    if len(words) == 1:
+        return words
+    return [w for w, after in pairwise([*sorted(words), ()]) if after[: len(w)] != w]
+
+
+def _steps_to_difference(first: Trace, second: Trace) -> int:
+    pairs = enumerate(zip(first, second, strict=False), 1)
+    return next(step for step, (one, other) in pairs if one != other)

@@ -1,13 +1,16 @@
+import enum
 import re
+import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import dataclass, field
 
 import pytest
 from machines import INT, INT_ALPHABET, Counting, same
 
 import lstar
 import oracles
-from lstar.errors import CacheError
+from lstar.errors import BoxError, CacheError
 
 is_int = oracles.parses(int)
 
@@ -83,6 +86,81 @@ def test_a_cache_serves_a_larger_alphabet_and_keeps_types(cache):
     model = (result := learn(box, cache, [None, "0", 0])).automaton
     assert (model.output([0]), model.output(["0"])) == (("zero", 0), None)
     assert len(box.asked) - len(set(box.asked)) < 2 * result.cost.checks
+
+
+Parity = enum.Enum("Parity", "EVEN ODD")
+
+
+@dataclass(frozen=True)
+class Masked:
+    secret: int = field(repr=False)
+
+
+@pytest.mark.parametrize(
+    "outputs", [list(Parity), [Masked(0), Masked(1), Masked(2)], [(Masked(0), 1), (Masked(1), 1)]]
+)
+def test_outputs_that_json_lacks_are_resumed_as_themselves(cache, outputs):
+    box = Counting(lambda word: outputs[word.count("a") % len(outputs)])
+    learn(box, cache, "ab", limit=40)
+    whole, replayed = learn(box, cache, "ab"), learn(box, cache, "ab")
+    assert replayed.automaton == whole.automaton
+    assert replayed.automaton.run("a" * (len(outputs) - 1)) == tuple(outputs)
+    assert replayed.cost.calls == replayed.cost.checks < 60
+    box.function = lambda word: outputs[word.count("b") % len(outputs)]
+    with pytest.raises(CacheError, match="now answers"):
+        learn(box, cache, "ab")
+
+
+def test_a_system_with_an_enum_for_inputs_and_outputs_resumes(cache):
+    class Echo:
+        def reset(self):
+            self.last = Parity.EVEN
+
+        def step(self, symbol):
+            output, self.last = self.last, symbol
+            return output
+
+    for _ in range(2):
+        result = lstar.learn(oracles.SystemTeacher(Echo, Parity, effort=0.1, cache=cache))
+        assert result.automaton.run([Parity.ODD] * 2) == (Parity.EVEN, Parity.ODD)
+    assert result.cost.calls == result.cost.checks < 40
+
+
+def test_the_file_alone_holds_every_answer_at_every_moment(cache, tmp_path):
+    asked, rows = set(), []
+
+    def box(word):
+        if len(asked) % 50 == 0:
+            with closing(sqlite3.connect(shutil.copy(cache, tmp_path / "copy"))) as db:
+                rows.append((len(asked), *db.execute("SELECT count(*) FROM answers").fetchone()))
+        asked.add(word)
+        return is_int(word)
+
+    learn(box, cache, limit=600)
+    assert len(rows) > 5
+    assert all(expected == found for expected, found in rows)
+
+
+def picky(word):
+    return {"a": 0}[word[:1] or "a"]
+
+
+@pytest.mark.parametrize(
+    ("strict", "lenient"),
+    [
+        (oracles.parses(picky), oracles.parses(picky, (ValueError, OSError, KeyError))),
+        (
+            oracles.Command("sh -c 'grep -q b && exit 2; exit 0'"),
+            oracles.Command("sh -c 'grep -q b && exit 2; exit 0'", rejects=[1, 2, 3]),
+        ),
+    ],
+)
+def test_more_ways_to_reject_keep_the_answers_but_fewer_do_not(cache, strict, lenient):
+    with pytest.raises(BoxError):
+        learn(strict, cache, "ab")
+    assert learn(lenient, cache, "ab", effort=0, epsilon=0.3).automaton.size > 1
+    with pytest.raises(CacheError, match="Use a new cache file"):
+        learn(strict, cache, "ab")
 
 
 def test_answers_with_too_few_votes_are_asked_again(cache):

@@ -3,6 +3,7 @@
 import random
 import re
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -75,6 +76,64 @@ def test_a_swallowed_timeout_is_not_an_answer():
 
     with pytest.raises(BoxError, match="no answer"):
         lstar.learn(oracles.BlackBoxTeacher(stubborn, "ab", timeout=0.1))
+
+
+def cancelling():
+    signal.alarm(0)
+    time.sleep(20)
+
+
+def cancelling_and_computing():
+    signal.alarm(0)
+    re.fullmatch("(a+)+", "a" * 29 + "b")
+
+
+def ignoring():
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    time.sleep(20)
+
+
+def blocking():
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+    time.sleep(20)
+
+
+def blocking_all_and_computing():
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    for _ in range(10**9):
+        pass
+
+
+def retrying():
+    for _ in range(40):
+        try:
+            time.sleep(20)
+        except BaseException:
+            continue
+
+
+@pytest.mark.parametrize(
+    "hang",
+    [
+        cancelling,
+        cancelling_and_computing,
+        ignoring,
+        blocking,
+        blocking_all_and_computing,
+        retrying,
+    ],
+)
+def test_the_timeout_holds_whatever_the_box_does_with_signals(hang):
+    handler, tracer = signal.getsignal(signal.SIGALRM), sys.gettrace()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [])
+    try:
+        with pytest.raises(BoxError, match="no answer") as caught:
+            lstar.learn(oracles.BlackBoxTeacher(lambda _: hang(), "ab", timeout=0.1))
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGALRM, handler)
+    assert caught.value.result.cost.seconds < 5
+    assert sys.gettrace() is tracer
 
 
 def test_the_users_own_alarm_survives():
@@ -150,6 +209,23 @@ def test_one_wrong_answer_at_any_early_moment_is_caught():
 def test_votes_give_the_right_model(votes, chance, seed):
     teacher = oracles.BlackBoxTeacher(flaky(seed, chance), INT_ALPHABET, votes=votes)
     assert same(lstar.learn(teacher).automaton, INT)
+
+
+@pytest.mark.parametrize(("votes", "chance"), [(2, 0.05), (3, 0.12)])
+def test_votes_rise_with_the_noise(votes, chance):
+    teacher = oracles.BlackBoxTeacher(flaky(0, chance), INT_ALPHABET, votes=votes)
+    assert same(lstar.learn(teacher, max_queries=100_000).automaton, INT)
+
+
+def test_too_much_noise_stops_soon_with_votes_that_suffice():
+    def learn(votes):
+        teacher = oracles.BlackBoxTeacher(flaky(0, 0.28), INT_ALPHABET, effort=0.3, votes=votes)
+        return lstar.learn(teacher, max_queries=200_000)
+
+    with pytest.raises(FlakyError, match="are outvoted") as caught:
+        learn(2)
+    assert caught.value.result.cost.calls < 3000
+    assert same(learn(int(re.search(r"--votes (\d+)", str(caught.value))[1])).automaton, INT)
 
 
 def test_answers_that_never_agree_are_an_error():

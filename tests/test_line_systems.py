@@ -123,6 +123,41 @@ def test_silence_and_a_reset_by_message():
         system.close()
 
 
+def replies(script, count=2, **session):
+    system = oracles.Mapped(oracles.ProcessSystem(shell(script), **session), {"x": "x"})
+    asking = oracles.SystemTeacher(system, "x", timeout=1)
+    try:
+        return asking.traces([(0,) * count])[0]
+    finally:
+        asking.end()
+
+
+THREE_LINES = "while read a; do echo 211-a; echo 211-b; echo 211 c; done"
+
+
+@pytest.mark.parametrize("pattern", [r"(211|214)-.*", r"(2\d\d)-.*", r"\d+-(\w)", r"(x)?\d+-.*"])
+def test_a_group_that_cannot_be_a_count_announces_one_line(pattern):
+    assert replies(THREE_LINES, continues=[pattern]) == ("211-a\n211-b\n211 c",) * 2
+
+
+@pytest.mark.parametrize("pattern", [r"n(\d+)", r"n(\d\d)", r"n([1-9]\d*)"])
+def test_a_count_announces_that_many(pattern):
+    script = "while read a; do echo n12; seq 12; done"
+    assert [reply.count("\n") for reply in replies(script, continues=[pattern])] == [12, 12]
+
+
+def test_waiting_for_announced_lines_blames_the_pattern():
+    with pytest.raises(BoxError, match=r"pattern .* announces 211 more lines.*\(\?:"):
+        replies(THREE_LINES, continues=[r"(\d+)-.*"])
+
+
+def test_with_quiet_a_prompt_is_a_reply():
+    script = "printf 'name: '; while read a; do printf 'ok\\n> '; done"
+    assert replies(script, greeting=True, quiet=0.25, continues=["ok"]) == ("ok\n> ",) * 2
+    with pytest.raises(BoxError, match=r"'name: ' with no line break.*set quiet"):
+        replies(script, greeting=True)
+
+
 def test_nobody_listening_is_an_error():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

@@ -1,5 +1,6 @@
 import random
 import time
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -214,13 +215,82 @@ def noisy(seed, chance=1 / 500):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_non_determinism_is_reported_with_both_traces(seed):
+def test_non_determinism_is_reported_with_the_step_that_differs(seed):
     with pytest.raises(FlakyError, match="not deterministic") as caught:
         lstar.learn(teacher(noisy(seed)))
     first, second = caught.value.answers
     assert first != second
     assert TARGET.run(caught.value.word) in (first, second)
-    assert f"{first!r}, and then {second!r}" in str(caught.value)
+    assert first[:-1] == second[:-1]
+    assert f"at step {len(first)}," in str(caught.value)
+    assert f"it gave {first[-1]!r}, and then {second[-1]!r}" in str(caught.value)
+
+
+def lying(target, moment):
+    """Wrong at one step, with an output that the target gives elsewhere if it has one."""
+    outputs = [*dict.fromkeys(target.outputs.ravel().tolist())]
+
+    def fault(output):
+        if system.steps != moment:
+            return output
+        return outputs[outputs.index(output) - 1] if len(outputs) > 1 else "lie"
+
+    system = Simulated(target, fault)
+    return system
+
+
+@pytest.mark.parametrize(
+    ("target", "learner", "options"),
+    [
+        (lstar.Mealy("a", [[1], [0]], [[0], [1]]), "lsharp", {"epsilon": 0.3}),
+        (lstar.Mealy("a", [[0]], [[0]]), "lsharp", {"extra_states": 3}),
+        (chain(lstar.Mealy, 4), "ttt", {"epsilon": 0.3}),
+        (random_machine(lstar.Mealy, 6, 2, 3, outputs=2, rarity=0.4), "lstar", {"epsilon": 0.3}),
+    ],
+)
+def test_one_lie_at_any_step_gives_the_right_model_or_names_its_word(target, learner, options):
+    def learn(system):
+        return lstar.learn(teacher(system, target.alphabet, effort=0, **options), learner)
+
+    honest, errors = Simulated(target), []
+    assert same(learn(honest).automaton, target)
+    for moment in range(1, honest.steps + 1):
+        try:
+            assert same(learn(lying(target, moment)).automaton, target), moment
+        except FlakyError as error:
+            errors.append(error)
+    assert errors
+    assert all(target.run(error.word) in error.answers for error in errors)
+
+
+def test_a_lie_in_the_cache_does_not_become_part_of_the_next_model(tmp_path):
+    target = chain(lstar.Mealy, 3)
+    for moment in range(1, 40, 3):
+        options = {"effort": 0, "epsilon": 0.3, "cache": tmp_path / f"{moment}.db"}
+        for system in (lying(target, moment), Simulated(target)):
+            with suppress(FlakyError, CacheError):
+                assert same(lstar.learn(teacher(system, "ab", **options)).automaton, target)
+
+
+def test_a_lie_deep_in_a_long_run_is_named_briefly():
+    with pytest.raises(FlakyError, match=r"step 250, the last of \('a' × 250\)") as caught:
+        lstar.learn(teacher(lying(lstar.Mealy("a", [[0]], [[0]]), 250), "a", effort=1))
+    assert len(str(caught.value)) < 300
+
+
+@pytest.mark.parametrize(("votes", "chance"), [(9, 0.02), (2, 0.1)])
+def test_votes_are_by_step_so_that_long_runs_settle(votes, chance):
+    target, rng = chain(lstar.Mealy, 3), random.Random(1)
+    system = Simulated(target, lambda output: "noise" if rng.random() < chance else output)
+    assert same(lstar.learn(teacher(system, "ab", effort=1, votes=votes)).automaton, target)
+
+
+def test_a_system_that_tosses_a_coin_is_not_voted_into_a_model():
+    rng = random.Random(0)
+    system = Simulated(fault=lambda output: rng.choice("xy") if output == "x" else output)
+    with pytest.raises(FlakyError, match="not deterministic") as caught:
+        lstar.learn(teacher(system, votes=3), max_queries=20_000)
+    assert {trace[-1] for trace in caught.value.answers} == {"x", "y"}
 
 
 @pytest.mark.parametrize(("votes", "chance"), [(3, 1 / 500), (2, 1 / 500), (3, 1 / 150)])
@@ -249,7 +319,35 @@ def test_outputs_that_never_repeat_end_the_run():
             self.state += 1
             return self.state
 
-    assert lstar.learn(teacher(Numbering, "a"), max_states=30).stop == "max_states"
+    result = lstar.learn(teacher(Numbering, "a"), max_states=30)
+    assert result.stop == "max_states"
+    assert "If outputs hold counters" in result.reason
+
+
+def test_closing_is_under_the_timeout():
+    system = Simulated()
+    system.close = lambda: time.sleep(60)
+    with pytest.raises(BoxError, match="closing the system took more than") as caught:
+        lstar.learn(teacher(system, timeout=0.3))
+    assert same(caught.value.result.automaton, TARGET)
+
+
+async def asynchronous(self):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ({"reset": None}, r"no method reset\(\)"),
+        ({"step": lambda self: 0}, r"step\(symbol\) cannot be called"),
+        ({"reset": asynchronous}, "must not be async"),
+        ({"__init__": lambda self, port: None}, "without arguments.*port"),
+    ],
+)
+def test_a_class_that_is_no_system_is_bad_input(members, cause):
+    with pytest.raises(InputError, match=f"Broken .*{cause}"):
+        lstar.learn(teacher(type("Broken", (Simulated,), members)))
 
 
 @pytest.mark.parametrize(
