@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from machines import INT, random_machine, same
@@ -13,6 +14,7 @@ import lstar
 from lstar.alphabet import Alphabet
 from lstar.cli.words import parse_alphabet, read_words
 from lstar.errors import InputError
+from lstar.formats.json_model import from_json
 from lstar.formats.tables import parse_tokens
 
 ALPHABET = ["--alphabet", "0-9+_ x-"]
@@ -44,6 +46,47 @@ def picky(word):
 
 def size(word):
     return min(len(word), 2)
+
+def deaf(word):
+    if len(word) > 3:
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        time.sleep(100)
+    return word == "a"
+
+class Unprintable(int):
+    def __str__(self):
+        raise RuntimeError("no text")
+
+def unprintable(word):
+    return Unprintable(2 + len(word) % 2)
+
+class NoReset:
+    def step(self, symbol):
+        return symbol
+"""
+LOUD = """
+import atexit, ctypes, os, sys, threading, time
+
+def shout():
+    print("python")
+    print("original", file=sys.__stdout__)
+    os.write(1, b"descriptor")
+    ctypes.CDLL(None).puts(b"C")
+    os.system("echo child")
+
+def chatter():
+    while True:
+        print("thread")
+        time.sleep(0.001)
+
+def valid(word):
+    if word == "a":
+        shout()
+    return word == "a"
+
+shout()
+atexit.register(shout)
+threading.Thread(target=chatter, daemon=True).start()
 """
 
 
@@ -179,6 +222,81 @@ def test_resuming_after_kill_9(command, tmp_path):
     (tmp_path / "mybox.py").write_text(BOX + "# edited\n")
     assert "changed" in command(*arguments, "--cache", "c.db").stderr
     assert command(*arguments, "--cache", "c.db", "--trust-cache").returncode == 0
+
+
+def test_nothing_but_the_report_reaches_standard_output(command, tmp_path):
+    (tmp_path / "loud.py").write_text(LOUD)
+    done = command("learn", "--predicate", "loud:valid", "--alphabet", "ab", "--json")
+    assert json.loads(done.stdout)["states"] == 3
+    assert all(word in done.stderr for word in ["python", "original", "descriptor", "C", "child"])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["sample", "--regex", "a*", "-n", 5000],
+        ["learn", "--regex", "a", "-o", "m.json"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+@pytest.mark.parametrize("full", [False, True])
+def test_output_that_cannot_be_written_is_one_line(command, tmp_path, arguments, full):
+    if full and not Path("/dev/full").exists():
+        pytest.skip("no /dev/full")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with (
+        os.fdopen(writer, "w") as pipe,
+        Path("/dev/full" if full else os.devnull).open("w") as device,
+    ):
+        done = command(*arguments, stdout=device if full else pipe)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "cannot write to standard output" in done.stderr
+    assert (tmp_path / "m.json").exists() == ("m.json" in arguments)
+
+
+def test_an_output_that_cannot_be_labelled_does_not_cost_the_model(command_here):
+    arguments = ["--function", "mybox:unprintable", "--alphabet", "a", "-o", "m.dot", "--json"]
+    done = command_here("learn", *arguments)
+    [spare] = json.loads(done.stdout)["files"]
+    assert done.returncode == 2
+    assert done.stderr.endswith(f"no text; the model is saved in {spare}\n")
+    assert lstar.load(spare).run("aa") == (2, 3, 2)
+
+
+def test_a_model_with_nowhere_to_go_is_printed(command_here, tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    done = command_here("learn", "--parser", "builtins:int", *ALPHABET, "-o", "m.json")
+    assert done.returncode == 2
+    assert same(from_json(done.stderr.partition("the model is ")[2]), INT)
+    assert not list(tmp_path.glob("*.json"))
+
+
+@pytest.mark.parametrize(("limit", "status"), [("--timeout", 5), ("--max-seconds", 3)])
+def test_limits_hold_for_a_call_that_nothing_interrupts(command, tmp_path, limit, status):
+    arguments = ["--predicate", "mybox:deaf", "--alphabet", "ab", "-o", "m.json", "--json"]
+    done = command("learn", *arguments, limit, 0.4)
+    assert done.returncode == status
+    report = json.loads(done.stdout)
+    assert report["cost"]["seconds"] < 10
+    assert lstar.load(tmp_path / "m.json").size == report["states"]
+
+
+def test_a_class_without_reset_is_bad_input(command_here):
+    done = command_here("learn", "--system", "mybox:NoReset", "--symbols", "a,b")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == "lstar: NoReset is not a system: it has no method reset()\n"
+
+
+def test_both_pieces_of_advice_go_together(command_here):
+    arguments = ["learn", "--parser", "mybox:picky", "--alphabet", "ab", "--json"]
+    first = command_here(*arguments)
+    advice = [*first.stderr.split()[-2:], "--cache", json.loads(first.stdout)["cache"]]
+    assert json.loads(command_here(*arguments, *advice).stdout)["stop"] == "passed"
 
 
 def test_progress_shows_on_a_terminal(command, monkeypatch):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import signal
 import sys
 from typing import Annotated, NoReturn
@@ -15,6 +14,7 @@ from lstar.cli.learn import learn
 from lstar.cli.questions import convert, diff, run, sample, show
 from lstar.cli.schema import schema
 from lstar.cli.status import Status, complain, status_of
+from lstar.cli.streams import reserved_stdout
 from lstar.errors import LstarError
 
 app = typer.Typer(
@@ -47,20 +47,19 @@ def _root(
 
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     # A polite kill should save the work and end the children, as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        status = app(prog_name="lstar", standalone_mode=False)
+        with reserved_stdout():
+            status = app(prog_name="lstar", standalone_mode=False)
     except typer.TyperException as error:
         complain(error.format_message())
         status = Status.BAD_INPUT
     except LstarError as error:
         complain(str(error))
         status = status_of(error)
-    except typer.Abort:
+    except (typer.Abort, KeyboardInterrupt):
         status = Status.INTERRUPTED
     sys.exit(int(status or 0))

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 import sys
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
-from lstar.cli.outputs import check_outputs, spare_file, write_model
+from lstar.budget import Halt
+from lstar.cli.outputs import check_outputs, rescue_model, unwritten, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
+from lstar.cli.streams import reporting
 from lstar.cli.teachers import build_teacher, chosen_box, rescue_answers
 from lstar.errors import (
     BoxError,
@@ -29,6 +34,7 @@ from lstar.pac.schedules import check_accuracy
 from lstar.report import Report
 from lstar.result import Result, Stop, counted
 from lstar.teacher import Oracle
+from oracles.box import Box
 
 _STATUS_OF_STOP = {
     Stop.PASSED: Status.DONE,
@@ -43,25 +49,63 @@ def run(options: SimpleNamespace) -> Status:
     error = None
     history: list[Round] = []
     # What the black box prints must not mix with the report.
-    with ExitStack() as stack, redirect_stdout(sys.stderr):
-        teacher = build_teacher(options, stack)
-        try:
-            result = _learn(teacher, options, history)
-        except (LstarError, Interrupted) as failure:
-            if failure.result is None or not failure.result.cost.calls:
-                raise
-            result, error = failure.result, failure
+    with redirect_stdout(sys.stderr):
+        with ExitStack() as stack:
+            teacher = build_teacher(options, stack)
+            try:
+                result = _learn(teacher, options, history)
+            except (LstarError, Interrupted) as failure:
+                if failure.result is None or not failure.result.cost.calls:
+                    raise
+                result, error = failure.result, failure
+        return _conclude(teacher, Report(history, result, _title(options)), error, options)
 
-    written, problems = _write(Report(history, result, _title(options)), options)
+
+def _conclude(
+    teacher: Oracle, report: Report, error: BaseException | None, options: SimpleNamespace
+) -> Status:
+    written, problems = _write(report, options)
     cache = None
-    if error and not isinstance(error, FlakyError | CacheError):
-        cache = options.cache or rescue_answers(teacher)
-    _report(result, written, cache, options.as_json)
+    if error and not isinstance(error, FlakyError):
+        cache = None if isinstance(error, CacheError) else options.cache
+        with suppress(FormatError):
+            cache = cache or rescue_answers(teacher)
     if isinstance(error, LstarError):
         problems.insert(0, error)
-    for problem in problems:
-        complain(str(problem) + _advice(problem, options))
-    return status_of(problems[0]) if problems else _STATUS_OF_STOP.get(result.stop, Status.LIMIT)
+    try:
+        with reporting():
+            _report(report.result, written, cache, options.as_json)
+    finally:
+        for problem in problems:
+            complain(str(problem) + _advice(problem, options))
+    if problems:
+        return status_of(problems[0])
+    return _STATUS_OF_STOP.get(report.result.stop, Status.LIMIT)
+
+
+def _abandon(
+    teacher: Oracle, history: list[Round], options: SimpleNamespace, error: LstarError
+) -> None:
+    """The main thread is stuck in a call that nothing interrupts: report from here, and exit."""
+    status = Status.BAD_INPUT
+    try:
+        stop = error.stop if isinstance(error, Halt) else Stop.ERROR
+        if history:
+            model, reason, number = history[-1].hypothesis, str(error), history[-1].number
+        else:
+            kind: Any = teacher.kind
+            width = len(teacher.alphabet)
+            blank = kind(teacher.alphabet, [[0] * width], [[None] * width if kind.lag else False])
+            model, reason, number = blank, f"{error} before the first hypothesis", 0
+        result = Result(model.minimize(), stop, reason, None, teacher.budget.cost(number))
+        report = Report(history, result, _title(options))
+        status = _conclude(teacher, report, error if stop is Stop.ERROR else None, options)
+    except LstarError as problem:
+        complain(str(problem))
+    finally:
+        if os.isatty(2):
+            os.write(2, b"\x1b[?25h")  # the spinner has hidden the cursor
+        os._exit(status)
 
 
 def _advice(problem: LstarError, options: SimpleNamespace) -> str:
@@ -77,13 +121,16 @@ def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> R
     run = rounds(teacher, options.learner, **limits)
     if options.each_round:
         _prepare_folder(options.each_round)
+    if isinstance(teacher, Box):
+        teacher.when_stuck = partial(_abandon, teacher, history, options)
     stage = "Starting"
     with closing(run), spinner(lambda: f"{stage}, {counted(teacher.budget.calls, 'call')}"):
         for current in run:
             try:
                 stage = f"Round {current.number}: {counted(current.hypothesis.size, 'state')}"
-                if any(map(_is_page, options.output)):
-                    history.append(current)
+                if not any(map(_is_page, options.output)):
+                    history.clear()
+                history.append(current)
                 if options.each_round:
                     _write_round(current, options)
             except (LstarError, KeyboardInterrupt) as error:
@@ -142,10 +189,10 @@ def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[L
         try:
             report.save(path)
             written.append(path)
-        except LstarError as error:
-            problems.append(error)
-            if not written:
-                written, _ = write_model(result.automaton, [spare_file(".json")], False)
+        except Exception as error:
+            problems.append(unwritten(path, error))
+            if not any(each.suffix.lower() in MODELS for each in written):
+                written += rescue_model(result.automaton, problems)
     return written, problems
 
 

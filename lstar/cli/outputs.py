@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lstar.automata import Automaton
 from lstar.errors import FormatError, LstarError
 from lstar.formats import IMAGES, MODELS, check_destination, save
+from lstar.formats.json_model import to_json
 
 
 def check_outputs(
@@ -37,18 +39,41 @@ def write_model(
         try:
             save(automaton, path, show_dead=show_dead)
             written.append(path)
-        except LstarError as error:
-            problems.append(error)
+        except Exception as error:
+            problems.append(unwritten(path, error))
     if problems and not any(path.suffix.lower() == ".json" for path in written):
-        try:
-            save(automaton, spare := spare_file(".json"))
-            written.append(spare)
-        except LstarError:
-            spare.unlink()
+        written += rescue_model(automaton, problems)
     return written, problems
 
 
-def spare_file(suffix: str) -> Path:
-    descriptor, name = tempfile.mkstemp(suffix, prefix="lstar-")
+def unwritten(path: Path, error: Exception) -> LstarError:
+    """Labelling an output runs the user's own `str`, which may raise anything."""
+    if isinstance(error, LstarError):
+        return error
+    return FormatError(f"cannot write {path}: {type(error).__name__}: {error}")
+
+
+def rescue_model(automaton: Automaton, problems: list[LstarError]) -> list[Path]:
+    """Save it wherever there is room, and add the place to the last of the problems."""
+    for folder in (None, Path()):
+        with suppress(LstarError):
+            spare = spare_file(".json", folder)
+            try:
+                save(automaton, spare)
+            except LstarError:
+                spare.unlink()
+                raise
+            problems[-1].args = (f"{problems[-1]}; the model is saved in {spare}",)
+            return [spare]
+    with suppress(LstarError):
+        problems.append(FormatError(f"no file can be written; the model is {to_json(automaton)}"))
+    return []
+
+
+def spare_file(suffix: str, folder: Path | None = None) -> Path:
+    try:
+        descriptor, name = tempfile.mkstemp(suffix, "lstar-", folder)
+    except OSError as error:
+        raise FormatError(f"cannot write a temporary file: {error.strerror}") from None
     os.close(descriptor)
     return Path(name)

@@ -3,6 +3,7 @@
 import sys
 from enum import IntEnum
 
+from lstar.cli.streams import discard
 from lstar.errors import BoxError, LstarError, NoFitError, TeacherError
 
 
@@ -26,4 +27,7 @@ def complain(message: str) -> None:
     """One line, with no control character of a black box's making left to reach the terminal."""
     line = " ".join(message.splitlines())
     shown = (c if c.isprintable() else c.encode("unicode_escape").decode() for c in line)
-    print(f"lstar: {''.join(shown)}", file=sys.stderr)
+    try:
+        print(f"lstar: {''.join(shown)}", file=sys.stderr, flush=True)
+    except OSError:  # the status must still tell
+        discard(sys.stderr.fileno())

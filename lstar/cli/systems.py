@@ -14,10 +14,10 @@ from lstar.automata import Mealy
 from lstar.cli.imports import find_object
 from lstar.errors import InputError
 from lstar.formats import load
+from oracles.driving import System, check_maker, is_maker
 from oracles.line_systems import LineSystem, Session
 from oracles.lines import check_single_line
 from oracles.mapping import MappingFile, read_mapping
-from oracles.systems import System, is_maker
 
 
 def system_teacher(
@@ -35,7 +35,8 @@ def system_teacher(
     if options.system:
         if mapping and mapping.session:
             raise InputError(f"[session] in {options.mapping} does not go with --system")
-        system = find_object(options.system)
+        if is_maker(system := find_object(options.system)):
+            check_maker(system)
     else:
         check_single_line(mapping.inputs.values() if mapping else alphabet)
         system = _line_system(options, mapping.session if mapping else {})
