@@ -107,6 +107,8 @@ def to_plain(value: Any) -> Any:
     if base is str:
         return str.__str__(value)
     if base is float:
+        if math.isnan(value):
+            raise FormatError("nan cannot be stored, since it does not equal itself")
         return float(value) if math.isfinite(value) else {"float": repr(float(value))}
     if base is tuple:
         return [to_plain(item) for item in value]

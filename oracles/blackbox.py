@@ -99,6 +99,7 @@ class BlackBoxTeacher(FunctionOracle):
         self._evidence = Evidence(self.known)
         self._counterexamples: list[Word] = []
         self._swept: dict[tuple[Word, Word], set[int]] = {}
+        self._history: dict[object, list[int]] = {}
         self._scope = Scope(self.alphabet, isinstance(function, Program) and function.takes_options)
         self._scope.given.update(self._expected)
         self._hints.is_safe = lambda word: not self._scope.is_option(word)
@@ -152,7 +153,7 @@ class BlackBoxTeacher(FunctionOracle):
             self._unread = False
         core = hypothesis.minimize()
         scene = Scene(core, self._rng, examples, self._counterexamples, self._is_worth_asking)
-        scene.swept, scene.hints = self._swept, self._hints
+        scene.swept, scene.hints, scene.history = self._swept, self._hints, self._history
         if isinstance(core, Dfa) and self.finds_limits:
             self._limits.follow(core)
             scene.outline = self._limits.outline

@@ -10,7 +10,7 @@ import numpy as np
 
 from lstar.alphabet import Codebook, Integers, Word
 from lstar.arrays import row_keys
-from lstar.automata import Automaton, Dfa
+from lstar.automata import Automaton
 from lstar.automata.analysis import separator
 from lstar.automata.batches import WordBatch
 from oracles.search import Scene
@@ -56,8 +56,7 @@ class _Tier:
     def against(self, model: Automaton) -> Iterator[Word]:
         if not self.words:
             return
-        outline = model.outline if isinstance(model, Dfa) else None
-        core = outline.core if outline else model
+        outline, core = model.outline, model.core
         code_of_state = self._codebook.encode(core.values)[core.codes[:, 0]]
         predicted = code_of_state[self._batch.end_states(core.transitions)]
         if outline:

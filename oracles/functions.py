@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Sized
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import filterfalse
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
 from lstar.alphabet import Alphabet, Word, brief
 from lstar.automata import Automaton, Dfa, Moore
+from lstar.budget import Budget
 from lstar.errors import BoxError, InputError
 from lstar.result import Guarantee
 from lstar.teacher import Restart
 from oracles.answers import plain_answer
 from oracles.box import Box, BoxOptions
-from oracles.hints.messages import Messages, Rejection, read_message
+from oracles.hints.messages import Clue, Messages, Rejection, read_message
 from oracles.predicates import _Parser as Parser
 from oracles.programs import Command, Program
-from oracles.store import Identity, identify
+from oracles.store import Identity, Store, identify
 from oracles.workers import is_async
 
 _DEFAULT_BATCH = 1024
@@ -53,6 +57,7 @@ class FunctionOracle(Box):
         explains = isinstance(function, Parser | Command) and alphabet.is_text and not batch
         self._messages = messages if explains else None
         self._said: dict[Word, str] = {}
+        self._clues: dict[Word, Clue] = {}
         asked = getattr(function, "explain") if self._messages else function  # noqa: B009
         caller = (_AsyncCaller if is_async(function) else _Caller)(asked, kind, bool(batch))
         super().__init__(caller, alphabet, **options)
@@ -97,6 +102,17 @@ class FunctionOracle(Box):
                 self.ask([word])
                 return word
         return None
+
+    def begin(self, budget: Budget) -> None:
+        super().begin(budget)
+        if self._store and self._messages:
+            self._clues |= {word: Clue(*clue) for word, clue in self._store.clues().items()}
+
+    def save_answers(self, path: str | os.PathLike[str]) -> None:
+        super().save_answers(path)
+        with closing(Store(Path(path), self.alphabet)) as store:
+            for word, clue in self._clues.items():
+                store.put_clue(word, clue)
 
     def end(self) -> None:
         try:
@@ -155,10 +171,15 @@ class FunctionOracle(Box):
 
     def _listen(self, messages: Messages, words: Iterable[Word]) -> None:
         """In the order asked, so that neither the workers nor the cache change what is news."""
-        said = [word for word in words if word in self._said]
-        for word, text in zip(said, self.alphabet.decode_many(said), strict=True):
-            messages.hear(word, str(text), read_message(self._said[word], str(text)))
-        self._said.clear()
+        said, clues = self._said, self._clues
+        spoken = [word for word in words if word in said or word in clues]
+        for word, text in zip(spoken, map(str, self.alphabet.decode_many(spoken)), strict=True):
+            clue = read_message(said[word], text) if word in said else clues[word]
+            if (news := messages.hear(word, text, clue)) and word in said:
+                clues[word] = news
+                if self._store:
+                    self._store.put_clue(word, news)
+        said.clear()
 
     def recall(self, word: Word) -> Hashable:
         return self._read_as_truth.get(word, self.known[word])

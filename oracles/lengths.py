@@ -17,7 +17,7 @@ import numpy as np
 from lstar.alphabet import Integers, Word
 from lstar.automata import Dfa
 from lstar.automata.analysis import access_words, component, dead_states
-from lstar.automata.limits import CLOSES, RELEASES, Limit, Outline
+from lstar.automata.limits import CLOSES, RELEASES, Limit, Outline, encoded_sizes
 
 MIN_LIMIT = 16
 """Fewer repeats than this cost little as states, and read better so."""
@@ -147,17 +147,11 @@ def _weightings(core: Dfa, word: Word) -> Iterator[Integers]:
     fields += [table[state] != target for state, target in steps]
 
     def weightings() -> Iterator[Integers]:
-        for sizes in _distinct([everything, *_encoded_sizes(core)]):
+        for sizes in _distinct([everything, *map(np.array, encoded_sizes(core.alphabet).values())]):
             yield from (np.where(field, sizes, CLOSES) for field in _distinct(fields))
         yield from (np.where(field, label, CLOSES) for field, label in counted)
 
     return iter(_distinct(weightings()))
-
-
-def _encoded_sizes(core: Dfa) -> Iterator[Integers]:
-    """Programs count UTF-8 bytes or UTF-16 units as often as characters."""
-    for encoding, unit in [("utf-8", 1), ("utf-16-le", 2)] * core.alphabet.is_characters:
-        yield np.array([len(c.encode(encoding, "surrogatepass")) // unit for c in core.alphabet])
 
 
 def _distinct(arrays: Iterable[Integers]) -> list[Integers]:

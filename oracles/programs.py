@@ -163,7 +163,8 @@ class Command(Program):
             status = child.process.wait()
             crashed = status and self._minds_tracebacks and child.died_of_exception()
             if crashed or (status and status not in self._rejects):
-                hint = f"; if that means reject, add --reject-status {status} (rejects=[{status}])"
+                rejects = sorted({*self._rejects, status})
+                hint = f"; if that means reject, add --reject-status {status} (rejects={rejects})"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:
                 return status == 0 or Rejection(child.complaint(fillings.get("{file}")))

@@ -28,6 +28,7 @@ CREATE TABLE IF NOT EXISTS answers (
     word TEXT PRIMARY KEY, answer TEXT NOT NULL, votes INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS confirmed (model TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS clues (word TEXT PRIMARY KEY, clue TEXT NOT NULL) WITHOUT ROWID;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
@@ -94,10 +95,24 @@ class Store:
 
     def answers(self, votes: int) -> dict[Word, Hashable]:
         """The answers that had at least this many votes, for words within the alphabet."""
+        return self._by_word("SELECT word, answer FROM answers WHERE votes >= ?", votes)
+
+    def clues(self) -> dict[Word, Any]:
+        """What error messages gave away, so that a resumed run makes the same choices."""
+        return self._by_word("SELECT word, clue FROM clues")
+
+    def put_clue(self, word: Word, clue: tuple[Any, ...]) -> None:
+        with self._errors():
+            row = self._spelling(word), json.dumps(clue)
+            self._db.execute("REPLACE INTO clues VALUES (?, ?)", row)
+
+    def _spelling(self, word: Word) -> str:
+        return f"[{','.join([self._spellings[symbol] for symbol in word])}]"
+
+    def _by_word(self, query: str, *parameters: object) -> dict[Word, Hashable]:
         answers = {}
         with self._errors():
-            rows = self._db.execute("SELECT word, answer FROM answers WHERE votes >= ?", [votes])
-            for word, answer in rows:
+            for word, answer in self._db.execute(query, parameters):
                 symbols: Any = from_plain(json.loads(word))
                 with suppress(InputError):
                     answers[self._alphabet.encode(symbols)] = from_plain(json.loads(answer))
@@ -119,8 +134,7 @@ class Store:
                 self.recognise(part, value)
 
     def put(self, word: Word, answer: Hashable, votes: int) -> None:
-        spelling = f"[{','.join([self._spellings[symbol] for symbol in word])}]"
-        row = spelling, json.dumps(to_plain(self._stand_ins.storable(answer))), votes
+        row = self._spelling(word), json.dumps(to_plain(self._stand_ins.storable(answer))), votes
         # Waiting for the disk guards against a power cut. A slow box can afford it every time.
         syncing = (started := monotonic()) >= self._next_sync
         with self._errors():

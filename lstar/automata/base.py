@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import networkx
 
     from lstar.automata.combine import Difference
+    from lstar.automata.limits import Outline
 
 
 class Automaton:
@@ -38,6 +39,9 @@ class Automaton:
     transitions: Integers
     codes: Integers
     values: tuple[Hashable, ...]
+
+    outline: Outline | None = None
+    """A smaller DFA and limits on length, if this one was made from those."""
 
     name: ClassVar[str]
     key: ClassVar[str]
@@ -89,6 +93,11 @@ class Automaton:
     def size(self) -> int:
         """The number of states."""
         return len(self.transitions)
+
+    @property
+    def core(self) -> Automaton:
+        """The machine without its limits on length, as it is saved and drawn."""
+        return self.outline.core if self.outline else self
 
     @property
     def goals(self) -> list[int]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lstar.alphabet import Integers, Word
+from lstar.alphabet import Alphabet, Integers, Word
 from lstar.arrays import row_keys
 from lstar.automata.analysis import dead_states
 from lstar.automata.minimize import minimal_tables
@@ -95,6 +95,15 @@ class Outline:
         symbols = np.sort(firsts)  # in order, so that the states get their usual numbers
         transitions, codes = minimal_tables(*_product(self.core, self.limits, symbols))
         return transitions[:, np.searchsorted(symbols, firsts)[class_of.ravel()]], codes
+
+
+def encoded_sizes(alphabet: Alphabet) -> dict[str, list[int]]:
+    """Programs count the units of an encoding as often as they count characters."""
+    units = [("UTF-8 bytes", "utf-8", 1), ("UTF-16 units", "utf-16-le", 2)] * alphabet.is_characters
+    return {
+        name: [len(symbol.encode(encoding, "surrogatepass")) // unit for symbol in alphabet]
+        for name, encoding, unit in units
+    }
 
 
 def _product(core: Dfa, limits: Sequence[Limit], symbols: Integers) -> tuple[Integers, Integers]:

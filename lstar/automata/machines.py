@@ -25,9 +25,6 @@ class Dfa(Automaton):
     key = "dfa"
     fixed_values = (False, True)
 
-    outline: Outline | None = None
-    """A smaller DFA and limits on length, if this one was made from those."""
-
     def __init__(
         self, alphabet: Iterable[Hashable], transitions: ArrayLike, accepting: Iterable[Any]
     ) -> None:

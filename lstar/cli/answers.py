@@ -23,7 +23,7 @@ from lstar.regex import to_regex
 from lstar.render.differences import difference_view
 from lstar.render.labels import SetLabels, output_label
 from lstar.render.layout import draw
-from lstar.result import counted, facts
+from lstar.result import counted, described, facts
 from lstar.values import to_plain
 
 _SHORTEST = 5
@@ -42,15 +42,14 @@ def _listed(words: Sequence[Symbols]) -> str:
 def show(options: SimpleNamespace) -> Status:
     machine = chosen_model(options)
     minimal = machine.minimize()
-    report = facts(machine) | {
-        "minimal_states": minimal.size,
-        "alphabet": _plain(machine.alphabet),
-    }
+    report = facts(machine) | {"minimal_states": minimal.size, "alphabet": _plain(machine.alphabet)}
     size = "minimal" if minimal.size == machine.size else f"{minimal.size:,} when minimised"
     fields = {
         "Model": f"a {machine.name} with {counted(machine.size, 'state')} ({size}).",
         "Alphabet": SetLabels(machine.alphabet).whole(),
     }
+    if machine.outline:
+        fields["Model"] = f"{described(machine)} Written out, it has {machine.size:,} states."
     if isinstance(minimal, Dfa):
         accepted, rejected = (list(islice(d.words(), _SHORTEST)) for d in (minimal, ~minimal))
         try:
@@ -166,6 +165,8 @@ def diff(options: SimpleNamespace) -> Status:
 
 def sample(options: SimpleNamespace) -> Status:
     machine = chosen_model(options)
+    if not options.as_json:
+        machine = _one_word_a_line(machine)
     if options.cover:
         if options.count is not None or options.rejected or options.length:
             raise InputError("--cover does not go with --count, --rejected or --length")
@@ -184,6 +185,15 @@ def sample(options: SimpleNamespace) -> Status:
     else:
         sys.stdout.write("".join([spell_word(word) + "\n" for word in words]))
     return Status.DONE
+
+
+def _one_word_a_line(machine: Automaton) -> Automaton:
+    """Without the symbols that a line of text cannot hold, if words are left then."""
+    printable = [i for i, symbol in enumerate(machine.alphabet) if symbol not in ("\0", "\n", "\r")]
+    if len(printable) in (0, len(machine.alphabet)):
+        return machine
+    smaller = machine.over(printable)
+    return machine if isinstance(smaller, Dfa) and smaller.is_empty() else smaller
 
 
 def _lengths(text: str | None) -> range | None:
@@ -206,6 +216,7 @@ def convert(options: SimpleNamespace) -> Status:
     if options.as_json:
         print_json(facts(machine) | {"files": files})
     else:
-        model = f"a {machine.name} with {counted(machine.size, 'state')}."
+        size = f"a {machine.name} with {counted(machine.core.size, 'state')}."
+        model = described(machine) if machine.outline else size
         print_fields({"Model": model, "Wrote": ", ".join(files)})
     return Status.DONE

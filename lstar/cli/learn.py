@@ -10,6 +10,7 @@ import typer
 
 from lstar.cli import options as shared
 from lstar.cli.options import AsJson, Kind, ShowDead, SplitLabels, flag, option
+from lstar.cli.questions import Start
 
 _CALLABLE = "MODULE:FUNCTION"
 
@@ -43,7 +44,7 @@ def learn(
     ] = None,
     model: Annotated[Path | None, option("FILE", "A saved automaton, taught exactly.")] = None,
     alphabet: Annotated[
-        str | None, option("CHARS", "Characters and ranges. [default: printable ASCII]")
+        str | None, option("CHARS", "Characters and ranges. [default: ASCII and a few more]")
     ] = None,
     symbols: Annotated[str | None, option("A,B,C", "Tokens instead of characters.")] = None,
     join: Annotated[
@@ -76,6 +77,9 @@ def learn(
         Literal["search", "pac"] | None,
         option("search|pac", "Directed search and then the PAC test (default), or the test alone."),
     ] = None,
+    no_hints: Annotated[
+        bool, flag("--no-hints", "Use the box's answers alone, not its code or its messages.")
+    ] = False,
     effort: shared.Effort = None,
     epsilon: shared.Epsilon = 0.01,
     delta: shared.Delta = 0.01,
@@ -116,6 +120,7 @@ def learn(
     ] = None,
     kind: Kind = None,
     split_labels: SplitLabels = None,
+    start: Start = None,
     workers: shared.Workers = None,
     dask: shared.Dask = None,
     timeout: shared.Timeout = None,

@@ -15,7 +15,7 @@ from lstar.regex.compiling import default_alphabet, from_regex
 
 
 def load_model(path: Path, options: SimpleNamespace) -> Automaton:
-    kind, start = KINDS.get(options.kind), getattr(options, "start", None)
+    kind, start = KINDS.get(options.kind), options.start
     return load(path, kind=kind, split_labels=options.split_labels, start=start)
 
 

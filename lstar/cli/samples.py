@@ -11,9 +11,13 @@ from lstar.errors import InputError
 from lstar.passive import Sample, read_sample
 
 
-def sample_over(alphabet: Alphabet, path: Path, label: str | None = None) -> Sample:
+def sample_over(alphabet: Alphabet | None, path: Path, label: str | None = None) -> Sample:
     """Words are read as they are on the command line, so that `0` finds the symbol 0."""
     sample = read_sample(path, kind=Dfa, label=label, symbol_data="keep")
+    if alphabet is None:
+        alphabet = Alphabet(
+            "".join(dict.fromkeys(c for word, _ in sample for s in word for c in str(s))) or " "
+        )
     named = {str(symbol): symbol for symbol in alphabet}
     pairs = []
     for index, (word, truth) in enumerate(sample):

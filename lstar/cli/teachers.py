@@ -38,12 +38,12 @@ _GOES_WITH = {
     "rejects": ("parser",),
     "batch": ("predicate", "function"),
     **dict.fromkeys(["answer", "reject_status", "newline", "file_suffix"], ("command",)),
-    **dict.fromkeys(["join", "teacher", "dask", *_EXAMPLES], _WORD_BOXES),
+    **dict.fromkeys(["join", "teacher", "dask", "no_hints", *_EXAMPLES], _WORD_BOXES),
     **dict.fromkeys(["mapping", "extra_states", "suite", "initial"], _SYSTEMS),
     **dict.fromkeys(
         ["alphabet", "symbols", "effort", "schedule", *CALLING], _WORD_BOXES + _SYSTEMS
     ),
-    **dict.fromkeys(["kind", "split_labels"], ("model",)),
+    **dict.fromkeys(["kind", "split_labels", "start"], ("model",)),
 }
 
 
@@ -57,7 +57,9 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     if box in _SYSTEMS:
         settings |= given_options(options, "extra_states", "suite")
         return system_teacher(options, given_alphabet(options.alphabet, options.symbols), settings)
-    alphabet = given_alphabet(options.alphabet, options.symbols) or Alphabet(PRINTABLE_ASCII)
+    alphabet = given_alphabet(options.alphabet, options.symbols)
+    if alphabet is None and options.teacher == "pac":
+        alphabet = Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
     function = _word_function(box, options)
@@ -68,14 +70,14 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     if options.teacher != "pac":
         if sample:
             positive, negative = positive + sample.positive, negative + sample.negative
-        return oracles.BlackBoxTeacher(
-            function, alphabet, positive, negative_examples=negative, **settings
-        )
+        settings |= {"negative_examples": negative, "hints": not options.no_hints}
+        return oracles.BlackBoxTeacher(function, alphabet, positive, **settings)
     if sample:
         if positive or negative:
             raise InputError("with --teacher pac, the test draws from --sample or from examples")
         settings["source"] = sample.shuffled(options.seed)
     elif words := positive + negative:
+        assert alphabet
         settings["sampler"] = Mixture({RandomWords(alphabet): 1, Mutations(words, alphabet): 1})
     return oracles.PacTeacher(function, alphabet, **settings)
 
@@ -98,7 +100,7 @@ def chosen_box(options: SimpleNamespace) -> str:
 
 
 def _examples(
-    words: list[str] | None, files: list[Any] | None, alphabet: Alphabet
+    words: list[str] | None, files: list[Any] | None, alphabet: Alphabet | None
 ) -> list[Symbols]:
     typed = [parse_word(word, alphabet, "the example") for word in words or ()]
     return typed + [word for path in files or () for word in read_words(path, alphabet)]

@@ -89,7 +89,10 @@ def _check_range(first: _Character, last: _Character) -> None:
         )
 
 
-def parse_word(text: str, alphabet: Alphabet, role: str) -> Symbols:
+def parse_word(text: str, alphabet: Alphabet | None, role: str) -> Symbols:
+    """Without an alphabet, any text is a word."""
+    if alphabet is None:
+        return text
     word: Symbols = text
     if not alphabet.is_text:
         named = _by_name(alphabet)
@@ -120,7 +123,7 @@ def _spell_token(token: Hashable) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",]|^\s', text) else text
 
 
-def read_words(path: Path, alphabet: Alphabet) -> list[Symbols]:
+def read_words(path: Path, alphabet: Alphabet | None) -> list[Symbols]:
     """One word a line, taken as it stands. Blank lines are skipped."""
     lines = enumerate(read_text(path).split("\n"), 1)
     words = [

@@ -12,7 +12,7 @@ from lstar.errors import FormatError, InputError, TooLargeError
 from lstar.formats.dot_reader import from_dot
 from lstar.formats.files import check_writable, read_bytes, read_text, write_atomically
 from lstar.formats.jflap import from_jflap, to_jflap
-from lstar.formats.json_model import from_json, header, to_json
+from lstar.formats.json_model import from_json, header, to_json, with_stand_ins
 from lstar.formats.plain_dot import to_plain_dot
 from lstar.render.dot import to_dot
 from lstar.render.layout import draw
@@ -54,16 +54,18 @@ def save(
         raise InputError(
             f"a model file holds all states, so only {', '.join(IMAGES)} take `around`"
         )
-    states = None if around is None else neighbourhood(automaton, around, show_dead)
+    states = None if around is None else neighbourhood(automaton.core, around, show_dead)
     try:
-        data = _encode(View(automaton, show_dead, states), suffix, plain)
+        data = _encode(with_stand_ins(automaton), show_dead, states, suffix, plain)
     except FormatError as error:
         raise FormatError(f"cannot write {path}: {error}") from None
     write_atomically(path, data)
 
 
-def _encode(view: View, suffix: str, plain: bool) -> bytes:
-    automaton = view.automaton
+def _encode(
+    automaton: Automaton, show_dead: bool, states: list[int] | None, suffix: str, plain: bool
+) -> bytes:
+    view = View.of(automaton, show_dead, states)
     if suffix in IMAGES:
         return draw(suffix[1:], view)
     if suffix in DOT:

@@ -22,7 +22,7 @@ from lstar.formats.dot_labels import (
     split_inputs,
     state_output,
 )
-from lstar.formats.json_model import read_header
+from lstar.formats.json_model import read_header, with_limits
 from lstar.formats.plain_dot import plain_diagram, plain_kind
 from lstar.values import from_plain
 
@@ -42,7 +42,10 @@ def from_dot(
     graph = Graph(text)
     if "lstar" in graph.attributes:
         try:
-            return _own_diagram(graph, start).build()
+            header = json.loads(unquote(graph.attributes["lstar"]))
+            if start is not None and "limits" in header:
+                raise FormatError("its limits on length go with its own start")
+            return with_limits(_own_diagram(graph, header, start).build(), header)
         except LstarError:
             raise
         except (TypeError, LookupError, RecursionError, ValueError):
@@ -181,7 +184,7 @@ class _Conventions:
         return outputs
 
 
-def _own_diagram(graph: Graph, start: str | None) -> Diagram:
+def _own_diagram(graph: Graph, header: Any, start: str | None) -> Diagram:
     """Labels are for reading, and may be merged or cut short. The `lstar` attributes are exact."""
 
     def data(look: dict[str, str], name: str) -> Any:
@@ -193,7 +196,7 @@ def _own_diagram(graph: Graph, start: str | None) -> Diagram:
             )
         return value
 
-    kind, alphabet = read_header(json.loads(unquote(graph.attributes["lstar"])))
+    kind, alphabet = read_header(header)
     diagram = Diagram(kind, graph.names, graph.starts(start), alphabet=alphabet)
     for state, name in graph.names.items():
         if kind is Moore:

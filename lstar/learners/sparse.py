@@ -29,6 +29,7 @@ _DEAD = -1
 _SHORT_SPINE = 16  # up to here every suffix is tried, which finds forms that nothing else suggests
 _SIFT_BATCH = 8  # suffixes asked at once in a full sift, for the sake of workers
 _GUESSES = 3
+_WRONG_GUESSES, _NARROW = 4, 16
 
 
 def sparse(oracle: Oracle) -> Learner:
@@ -69,6 +70,7 @@ class SparseDfa:
         self._incoming: dict[int, set[Transition]] = defaultdict(set)
         self._rungs_after: dict[int, Counter[int]] = defaultdict(Counter)
         self._untried: dict[Transition, list[int]] = {}
+        self._wrong_guesses = 0
         if oracle.ask([()])[0]:
             self._add_state((), self._subtrees[0], 0)
 
@@ -118,18 +120,18 @@ class SparseDfa:
 
     # Guesses.
 
+    @property
+    def _is_thorough(self) -> bool:
+        """Guesses fail on dates and check digits. With few symbols it is affordable to try all."""
+        guesses_fail = self._wrong_guesses >= _WRONG_GUESSES and self._width <= _NARROW
+        return guesses_fail or len(self._suffixes) <= _SHORT_SPINE
+
     def _likely_rungs(self, state: int) -> Iterable[int]:
         """A transition may end the word, loop, or lead where another from its state does."""
-        if len(self._suffixes) <= _SHORT_SPINE:
+        if self._is_thorough:
             return range(len(self._suffixes))
         near = [state, *self._targets[state]]
         return dict.fromkeys([0, *(self._rungs[each] for each in near if each != _DEAD)])
-
-    def _cousins_rungs(self, state: int) -> Iterable[int]:
-        """Where the parent's other children lead. A check digit makes them all lead everywhere."""
-        parent = self._path(0, self._access[state][:-1])[-1]
-        rows = (self._targets[sibling] for sibling in set(self._targets[parent]) - {_DEAD})
-        return sorted({self._rungs[target] for row in rows for target in row if target != _DEAD})
 
     def _suggest(self, transitions: Iterable[Transition], rungs: Iterable[int]) -> None:
         suggested = list(rungs)
@@ -208,8 +210,18 @@ class SparseDfa:
             self._descend([(transition, self._subtrees[rung])], guess=False)
             if self._targets[state][symbol] == old:
                 self._split(old, transition, fault.suffix)
-            elif state:
-                self._suggest(self._row(state), self._cousins_rungs(state))
+            else:
+                self._wrong_guesses += 1
+                if self._wrong_guesses == _WRONG_GUESSES and self._width <= _NARROW:
+                    self._sift_all()
+
+    def _sift_all(self) -> None:
+        for state, row in enumerate(self._targets):
+            for symbol, target in enumerate(row):
+                if target != _DEAD and self._word((state, symbol)) != self._access[target]:
+                    self._incoming[target].remove((state, symbol))
+                    row[symbol] = _DEAD
+            self._suggest(self._row(state), range(len(self._suffixes)))
 
     def _first_accepted(self, word: Word, rungs: Sequence[int]) -> int | None:
         for start in range(0, len(rungs), _SIFT_BATCH):
@@ -223,7 +235,7 @@ class SparseDfa:
         rung = len(self._suffixes)
         self._suffixes.append(suffix)
         self._subtrees.append(leaf := _Node())
-        if rung < _SHORT_SPINE:
+        if self._is_thorough:
             for state in range(len(self._access)):
                 self._suggest(self._row(state), [rung])
         return leaf, rung

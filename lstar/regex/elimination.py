@@ -9,18 +9,23 @@ from __future__ import annotations
 import heapq
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
 from lstar.automata import Dfa
 from lstar.automata.analysis import dead_states
 from lstar.automata.building import Nfa
+from lstar.automata.limits import Limit, Outline
 from lstar.errors import InputError, TooLargeError
 from lstar.regex.expressions import EMPTY, Expression, backwards, choice, one_of, repeat, sequence
+from lstar.regex.lookaheads import counted_repeat, lookahead
 
 MOST_STATES = 2000
 MOST_CHARACTERS = 10_000
 _DEEPEST = 100  # `re` itself recurses on groups
+_WRITTEN_OUT = 20_000  # states, at the very most
+_LOOKAHEAD_COST = 20  # characters; many engines have none
 _START, _END = -1, -2
 
 
@@ -28,11 +33,15 @@ def to_regex(dfa: Dfa) -> str:
     """A pattern for `re.fullmatch` that matches exactly the accepted words."""
     if not isinstance(dfa, Dfa) or not dfa.alphabet.is_characters:
         raise InputError("only a DFA over single characters has a regular expression")
+    return (_with_limits(dfa, dfa.outline) if dfa.outline else _expression(dfa)).text
+
+
+def _expression(dfa: Dfa) -> Expression:
     dfa = dfa.minimize()
     if dfa.size > MOST_STATES:
         raise TooLargeError(f"a regular expression is made for at most {MOST_STATES:,} states")
     if not dfa.accepting.any():
-        return "(?!)"
+        return Expression("(?!)", "assertion")
     found = _attempts(dfa)
     with suppress(TooLargeError):
         if dfa.size <= 200:
@@ -42,21 +51,44 @@ def to_regex(dfa: Dfa) -> str:
                 core = _first_acceptance(dfa) & _reversed(_first_acceptance(mirror))
                 anything = repeat(one_of(dfa.alphabet), 0, math.inf)
                 found += (sequence(anything, inner, anything) for inner in _attempts(core))
+    return _shortest(found)
+
+
+def _with_limits(dfa: Dfa, outline: Outline) -> Expression:
+    """Counted repeats if they are about as short; or else a lookahead for each limit."""
+    core, limits, found = outline.core, outline.limits, []
+    if core.size * sum(limit.most for limit in limits) < _WRITTEN_OUT and len(limits) < 4:
+        with suppress(TooLargeError):
+            found.append(_expression(Dfa(dfa.alphabet, dfa.transitions, dfa.accepting)))
+    whole = [limit for limit in limits if 0 in limit.starts and min(limit.weights) >= 0]
+    fields = [limit for limit in limits if limit not in whole]
+    try:
+        body = _shortest(_attempts(core, fields)) if fields else _expression(core)
+        found.append(sequence(*(lookahead(limit, dfa.alphabet) for limit in whole), EMPTY, body))
+        if not fields and all(set(limit.weights) == {1} and limit.at_end for limit in whole):
+            found += counted_repeat(body, min(limit.most for limit in whole))
+    except TooLargeError:
+        if not found:
+            raise
+    return _shortest(found)
+
+
+def _shortest(found: list[Expression]) -> Expression:
     if not found:
         raise TooLargeError(
             f"the regular expression would be over {MOST_CHARACTERS:,} characters long, or "
             "nested too deeply"
         )
     return min(
-        (expression.text for expression in found), key=lambda text: len(text) + text.count("(")
+        found, key=lambda e: len(e.text) + e.text.count("(") + _LOOKAHEAD_COST * e.text.count("(?!")
     )
 
 
-def _attempts(dfa: Dfa) -> list[Expression]:
+def _attempts(dfa: Dfa, limits: Sequence[Limit] = ()) -> list[Expression]:
     found: list[Expression] = []
     for seed in range(max(1, min(24, 600 // dfa.size))):
         longest = min([MOST_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
-        if expression := _Graph(dfa).eliminate_all(Random(seed) if seed else None, longest):
+        if expression := _Graph(dfa, limits).eliminate_all(Random(seed) if seed else None, longest):
             found.append(expression)
         elif not found:
             break
@@ -87,18 +119,29 @@ def _reversed(dfa: Dfa) -> Dfa:
 class _Graph:
     """An automaton whose arrows carry expressions."""
 
-    def __init__(self, dfa: Dfa) -> None:
+    def __init__(self, dfa: Dfa, limits: Sequence[Limit]) -> None:
+        def guards(source: int, symbols: list[str], target: int) -> list[Expression]:
+            """Those of the fields that begin at `target`, and are not already under way."""
+            steps = dfa.alphabet.encode(symbols)
+            return [
+                lookahead(limit, dfa.alphabet)
+                for limit in limits
+                if target in limit.starts
+                and (source not in limit.starts or min(limit.weights[s] for s in steps) < 0)
+            ]
+
         self._out: dict[int, dict[int, Expression]] = defaultdict(dict)
         self._in: dict[int, dict[int, Expression]] = defaultdict(dict)
         dead = dead_states(dfa)
         self._states = [state for state in range(dfa.size) if state not in dead]
-        self._add(_START, 0, EMPTY)
+        self._add(_START, 0, sequence(EMPTY, *guards(_START, [], 0)))
         for state in self._states:
             by_target = defaultdict(list)
             for symbol, target in zip(dfa.alphabet, dfa.successors[state], strict=True):
                 by_target[target].append(symbol)
             for target in sorted(by_target.keys() - dead):
-                self._add(state, target, one_of(by_target[target]))
+                symbols = by_target[target]
+                self._add(state, target, sequence(one_of(symbols), *guards(state, symbols, target)))
             if dfa.accepting[state]:
                 self._add(state, _END, EMPTY)
 

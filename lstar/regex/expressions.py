@@ -17,7 +17,7 @@ class Expression:
     """Two expressions are equal if their text is."""
 
     text: str
-    shape: Literal["set", "sequence", "choice", "repeat"] = field(compare=False)
+    shape: Literal["set", "sequence", "choice", "repeat", "assertion"] = field(compare=False)
     parts: tuple[Expression, ...] = field(default=(), compare=False)
     characters: frozenset[str] = field(default=frozenset(), compare=False)
     least: int = field(default=1, compare=False)
@@ -134,7 +134,7 @@ def choice(*options: Expression) -> Expression:
 
 
 def _takes_empty(expression: Expression) -> bool:
-    if expression.shape == "set":
+    if expression.shape in ("set", "assertion"):
         return False
     inner = map(_takes_empty, expression.parts)
     return expression.least == 0 or (any if expression.shape == "choice" else all)(inner)

@@ -19,6 +19,7 @@ from lstar.values import to_plain
 
 _FONT = "Helvetica"
 _LINE_WIDTH = 32  # characters; longer labels wrap
+_FOOTNOTE_WIDTH = 70
 _MOST_LINES = 40
 _TANGLE = 30  # arrows that lead back
 _DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
@@ -37,6 +38,7 @@ def to_dot(view: View, header: object = None) -> str:
     graph = graphviz.Digraph(
         graph_attr={"rankdir": _direction(view), "fontname": _FONT, "pad": "0.15"}
         | {"nodesep": "0.3", "ranksep": "0.3"}
+        | ({"label": label_text([*view.footnotes], _FOOTNOTE_WIDTH)} if view.footnotes else {})
         | ({"lstar": _packed(header)} if header else {}),
         node_attr={"shape": "circle", "style": "filled", "fillcolor": "#eef2f7"}
         | {"color": "#33415c", "fontname": _FONT, "fontsize": "12", "width": "0.4", "margin": "0"},
@@ -89,13 +91,13 @@ def _edge_data(automaton: Automaton, state: int, symbols: list[int]) -> object:
     return symbols
 
 
-def label_text(lines: list[str]) -> Any:
+def label_text(lines: list[str], width: int = _LINE_WIDTH) -> Any:
     """Lines as a DOT label that Graphviz shows literally: no HTML, entities or escapes."""
     import graphviz
 
     # Bullets show where one transition ends and the next begins, once lines wrap.
-    bullet = "• " if len(lines) > 1 and max(map(len, lines)) > _LINE_WIDTH else ""
-    wrapped = [part for line in lines for part in textwrap.wrap(bullet + line, _LINE_WIDTH)]
+    bullet = "• " if len(lines) > 1 and max(map(len, lines)) > width else ""
+    wrapped = [part for line in lines for part in textwrap.wrap(bullet + line, width)]
     if len(wrapped) > _MOST_LINES:
         wrapped[_MOST_LINES - 1 :] = [f"… {len(wrapped) - _MOST_LINES + 1} more lines"]
     literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in wrapped)

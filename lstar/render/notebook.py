@@ -14,7 +14,7 @@ from lstar.render.view import View
 def inline_svg(automaton: Automaton) -> str | None:
     """The picture, or None for an automaton so large that its `repr` serves better."""
     try:
-        return inline(draw("svg", View(automaton), seconds=10).decode())
+        return inline(draw("svg", View.of(automaton), seconds=10).decode())
     except TooLargeError:
         return None
 

@@ -12,6 +12,7 @@ from lstar.alphabet import brief
 from lstar.automata import Automaton
 from lstar.automata.analysis import dead_states
 from lstar.errors import InputError
+from lstar.render.labels import limit_labels
 
 _NEAR_STATES, _NEAR_ARROWS = 24, 60
 
@@ -23,6 +24,14 @@ class View:
     only: Sequence[int] | None = None
     captions: Mapping[int, tuple[str, str]] = field(default_factory=dict)
     """A text and a colour in place of a state's number."""
+    footnotes: Sequence[str] = ()
+
+    @classmethod
+    def of(
+        cls, model: Automaton, show_dead: bool = False, only: Sequence[int] | None = None
+    ) -> View:
+        """A model with limits on length is drawn without them, and they are written below."""
+        return cls(model.core, show_dead, only, footnotes=limit_labels(model))
 
     @cached_property
     def dead(self) -> set[int]:

@@ -26,13 +26,13 @@ _TABLE_ROWS, _TABLE_COLUMNS = 60, 16
 
 
 def page_data(rounds: list[Round], result: Result) -> dict[str, Any]:
-    machines = [current.hypothesis for current in rounds] or [result.automaton]
+    machines = [current.hypothesis for current in rounds] or [result.automaton.core]
     if machines[-1].transitions.size > MOST_TRANSITIONS or len(rounds) > MOST_ROUNDS:
         raise TooLargeError(
             f"a page holds at most {MOST_TRANSITIONS:,} transitions and {MOST_ROUNDS:,} rounds"
         )
-    rounds = rounds or [Round(0, result.automaton, None, result.cost, None)]
-    alphabet = result.automaton.alphabet
+    rounds = rounds or [Round(0, machines[0], None, result.cost, None)]
+    alphabet = machines[-1].alphabet
     refutations = [current.counterexample for current in rounds[1:]] + [None]
     drawn = set(np.linspace(0, len(rounds) - 1, _MOST_PICTURES).round().astype(int).tolist())
     entries, views = [], {}

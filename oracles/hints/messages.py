@@ -98,7 +98,8 @@ class Messages:
             return None
         quoted = tuple(filter(self._safe, clue.quoted))[:MAX_QUOTED]
         self.quoted |= dict.fromkeys(t for t in quoted if len(t) > 1)
-        is_new = clue.template not in self._templates
+        # The first message is what every wrong word gets.
+        is_new = bool(self._templates) and clue.template not in self._templates
         self._leads.setdefault(key, Lead(word, position, quoted, is_new))
         self._templates.add(clue.template)
         return clue._replace(quoted=quoted)

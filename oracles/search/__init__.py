@@ -4,7 +4,7 @@ A strategy is a function from a `Scene` to finitely many encoded words. `interle
 make one strategy of several. The teacher asks only those words that are new.
 """
 
-from oracles.search.combine import Strategy, at_effort, in_order, interleave
+from oracles.search.combine import Strategy, at_effort, in_order, interleave, persistent
 from oracles.search.discovery import (
     common_words,
     extensions,
@@ -75,6 +75,7 @@ DEFAULT: Strategy = in_order(
     short_words,
     leads,
     long_loops,
-    interleave(first_words, NEAR),
+    first_words,
+    persistent(NEAR),
     longest_loops,
 )

@@ -11,6 +11,9 @@ from oracles.search.scene import Scene
 
 Strategy: TypeAlias = Callable[[Scene], Iterable[Word]]
 
+_PATIENCE = 8
+_MAX_REPEATS = 4
+
 
 def interleave(*strategies: Strategy) -> Strategy:
     """One new word from each in turn, so that the one that suits the fault finds it early."""
@@ -44,3 +47,21 @@ def at_effort(share: float, strategy: Strategy) -> Strategy:
             scene.effort = usual
 
     return lighter
+
+
+def persistent(strategy: Strategy) -> Strategy:
+    """Repeat a random strategy until it has gone on far longer than it ever needed to succeed."""
+
+    def repeated(scene: Scene) -> Iterator[Word]:
+        needed = scene.history.setdefault(repeated, [])
+        wanted = _PATIENCE * max(needed, default=0)
+        needed.append(0)  # it stays if the search ends here
+        for _ in range(_MAX_REPEATS):
+            for word in filter(scene.is_new, strategy(scene)):
+                needed[-1] += 1
+                yield word
+            if needed[-1] >= wanted:
+                break
+        needed.pop()
+
+    return repeated

@@ -17,6 +17,7 @@ _ALL_PAIRS = 12_000  # enough for the default alphabet
 _LONGER_WORDS = 600
 _LONGEST_ITEM = 12
 _SYMBOLS = 128
+_NEAR = 4
 _LONGEST_RUN = 64
 
 
@@ -93,7 +94,9 @@ def widths(scene: Scene) -> Iterator[Word]:
     for state, symbol, target in scene.arrows:
         before, after = scene.access[state], scene.completion[target]
         yield before + after
-        yield (*before, symbol, *after[1:])
+        if (*before, symbol) != scene.access[target]:
+            for place in range(len(after))[:_NEAR]:
+                yield (*before, symbol, *after[:place], *after[place + 1 :])
         yield (*before, symbol, symbol, *after)
         if (run := len([*takewhile(scene.sort_of(symbol).__contains__, after)])) > 1:
             yield before + after[run:]

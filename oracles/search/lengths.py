@@ -100,15 +100,15 @@ def _pumps_to_test(scene: Scene, outline: Outline) -> Iterator[_Pump]:
         for start in range(0, len(staying), _PACKED) if len(cycle) == 1 else ():
             yield pump._replace(before=pump.before + tuple(staying[start : start + _PACKED]))
     loops = [each for each in cycles if len(each[1]) == 1] or cycles
-    for arrow in _some(scene.arrows, scene.scaled(400)):
+    # Symbols that the hypothesis treats alike may still lead to different limits.
+    steps = [(s, a, t) for s in scene.live for group, t in scene.exits[s] for a in group if s != t]
+    for arrow in _some(scene.arrows, scene.scaled(400)) + _some(steps, scene.scaled(150)):
         source, symbol, target = arrow
-        later = [(state, cycle) for state, cycle in loops if state in ways_from(target)]
-        for state, cycle in _nearest_and_any(later, ways_from(target), rng):
-            yield _Pump(
-                (*access[source], symbol, *ways_from(target)[state]), cycle, completion[state]
-            )
+        onward = ways_from(target)
+        for state, cycle in _nearest_and_any(loops, onward, rng):
+            yield _Pump((*access[source], symbol, *onward[state]), cycle, completion[state])
         earlier = {s: ways_from(s)[source] for s, _ in loops if source in ways_from(s)}
-        for state, cycle in _nearest_and_any([c for c in loops if c[0] in earlier], earlier, rng):
+        for state, cycle in _nearest_and_any(loops, earlier, rng):
             yield _Pump(access[state], cycle, _leaving(scene, state, arrow))
     # Two fields that are both long show whether they share a limit.
     pairs = [(one, two) for one in cycles for two in cycles if two[0] in ways_from(one[0])]
@@ -122,4 +122,5 @@ def _pumps_to_test(scene: Scene, outline: Outline) -> Iterator[_Pump]:
 def _nearest_and_any(
     loops: list[tuple[int, Word]], ways: dict[int, Word], rng: Random
 ) -> list[tuple[int, Word]]:
-    return loops and [min(loops, key=lambda loop: len(ways[loop[0]])), rng.choice(loops)]
+    near = [loop for loop in loops if loop[0] in ways]
+    return near and [min(near, key=lambda loop: len(ways[loop[0]])), rng.choice(near)]

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from math import ceil, floor
 from random import Random
 from typing import TypeAlias, TypeVar
@@ -25,6 +26,7 @@ Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
 
 NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
 _MOST_STRAYS = 8
+_MOST_RIVALS = 30
 _MOST_REDRAWS = 50
 _FORCED_WEIGHT, _FEW_FORCED = 0.25, 8
 
@@ -51,6 +53,8 @@ class Scene:
         self.effort = 1.0
         self.swept: dict[tuple[Word, Word], set[int]] = {}
         """Places (before, after) where the learner has tried many symbols, with those symbols."""
+        self.history: dict[object, list[int]] = {}
+        """What strategies want to remember from one hypothesis to the next."""
         self.hints = Hints()
         self.outline: Outline | None = None
         """The hypothesis with the limits on length that have been found."""
@@ -66,7 +70,7 @@ class Scene:
         """The symbols, grouped as the hypothesis treats them."""
         self._ways: dict[int, dict[int, Word]] = {}
         self._usual_after: dict[int, list[int]] = {}
-        self._identifiers: dict[tuple[int, int], list[Word]] = {}
+        self._identifiers: dict[int, list[Word]] = {}
 
     def encode(self, word: Symbols) -> Word:
         return self.hypothesis.alphabet.encode(word)
@@ -166,18 +170,18 @@ class Scene:
             for target, symbol in {t: group[0] for group, t in reversed(exits)}.items()
         ]
 
-    def identifiers(self, state: int, symbol: int) -> list[Word]:
-        """Suffixes that tell a live transition's target from the dead state and its neighbours."""
-        target = self.successors[state][symbol]
-        if (state, target) not in self._identifiers:
-            suffixes = [self.completion[target]]
-            predict = self.hypothesis.predict
-            for rival in self.members([*{state, *(t for _, t in self.exits[state])} - {target}], 8):
-                # A rival that also accepts the completion differs in some subtler way.
-                if predict(suffixes[0], rival) == predict(suffixes[0], target):
-                    suffixes.append(separator(self.hypothesis, target, rival, self.representatives))
-            self._identifiers[state, target] = [*dict.fromkeys(suffixes)]
-        return self._identifiers[state, target]
+    def identifiers(self, state: int) -> list[Word]:
+        """Suffixes that tell a live state from the dead one, and from those that are like it."""
+        if state not in self._identifiers:
+            machine, ending = self.hypothesis, self.completion[state]
+            output = machine.predict(ending, state)
+            rivals = [s for s in self.live if s != state and machine.predict(ending, s) == output]
+            suffixes = [ending]
+            for rival in islice(self.shuffled(rivals), _MOST_RIVALS):
+                if all(machine.predict(s, rival) == machine.predict(s, state) for s in suffixes):
+                    suffixes.append(separator(machine, state, rival, self.representatives))
+            self._identifiers[state] = suffixes
+        return self._identifiers[state]
 
     def usual_after(self, symbol: int) -> list[int]:
         """The live states that a symbol leads to, from anywhere."""

@@ -27,7 +27,7 @@ def transitions(scene: Scene) -> Iterator[Word]:
     for repeat in range(scene.scaled(2)):
         for state, symbol in islice(scene.shuffled(steps), scene.scaled(len(steps))):
             route = scene.route_to(state) if repeat else scene.access[state]
-            suffixes = scene.identifiers(state, symbol)
+            suffixes = scene.identifiers(scene.successors[state][symbol])
             for suffix in [scene.pick(suffixes)] if repeat else suffixes:
                 yield (*route, symbol, *suffix)
             if not scene.leads_on(state, stray := scene.symbol()):
@@ -46,7 +46,7 @@ def transition_pairs(scene: Scene) -> Iterator[Word]:
     most = min(len(starts) * len(scene.classes), 120 * scene.weight)
     for (start, middle), second in islice(pairs, scene.scaled(most)):
         if scene.leads_on(middle, second[0]):
-            for suffix in scene.identifiers(middle, second[0]):
+            for suffix in scene.identifiers(scene.successors[middle][second[0]]):
                 yield (*start, second[-1], *suffix)
         else:
             usual = scene.usual_after(second[0]) or [scene.plausible_after(middle)]
