@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import sys
+import tempfile
 from collections import Counter
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 from lstar import schema as schemas
+from lstar.budget import Halt
 from lstar.cli.options import CALLING, flag_of, given_options
 from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
-from lstar.errors import BoxError, FlakyError, InputError
+from lstar.errors import BoxError, FlakyError, FormatError, InputError, LstarError
 from lstar.result import PacGuarantee, Stop, counted, guarantee_facts, percent
 from lstar.schema import Comparison, ElementType, Schema
-from lstar.schema.dtd import read_dtd
-from lstar.schema.saving import EXTENSIONS, Written
+from lstar.schema.declarations import read_dtd
+from lstar.schema.saving import EXTENSIONS, Written, make_folder
 
+_T = TypeVar("_T")
 _VALIDATORS = ("predicate", "parser", "command")
 _LEARNING = ("effort", "max_queries", "max_seconds")
 _GOES_WITH = {
@@ -41,18 +45,68 @@ def run(options: SimpleNamespace) -> Status:
             )
     if options.compare:
         read_dtd(options.compare)  # a bad file should fail before the work
-    with spinner(lambda: "Inferring the schema"):
-        if given_options(options, *_VALIDATORS):
-            schema = _from_validator(options)
-        else:
-            schema = schemas.infer(options.documents, method=options.method or "sore", k=options.k)
-    written = [schemas.save(schema, path) for path in outputs]
-    written += [schemas.draw(schema, options.draw)] if options.draw else []
-    compared = options.compare and schemas.compare(
-        schema, options.compare, shared_names=options.shared_names
-    )
-    (_print_json if options.as_json else _print_text)(schema, written, compared, options)
+    if options.draw:
+        make_folder(options.draw)
+    try:
+        with spinner(lambda: "Inferring the schema"):
+            if given_options(options, *_VALIDATORS):
+                schema = _from_validator(options)
+            else:
+                method = options.method or "sore"
+                schema = schemas.infer(options.documents, method=method, k=options.k)
+    except Halt as halt:
+        complain(str(halt))
+        return Status.LIMIT
+    _deliver(schema, outputs, options)
     return Status.DONE if schema.stop in (None, Stop.PASSED) else Status.LIMIT
+
+
+def _deliver(schema: Schema, outputs: list[Path], options: SimpleNamespace) -> None:
+    """Do all that can be done. No failure may cost the schema, or the other outputs."""
+    problems: list[str] = []
+
+    def attempt(work: Callable[..., _T], *arguments: Any, **keywords: Any) -> _T | None:
+        try:
+            return work(schema, *arguments, **keywords)
+        except LstarError as error:
+            problems.append(str(error))
+            return None
+
+    saved = {path: attempt(schemas.save, path) for path in outputs}
+    spares = [_spare(schema, path.name) for path in outputs if not saved[path]]
+    drawn = options.draw and attempt(schemas.draw, options.draw)
+    written = [each for each in (*saved.values(), *spares, drawn) if each]
+    compared = options.compare and attempt(
+        schemas.compare, options.compare, shared_names=options.shared_names
+    )
+    is_kept = any(saved.values()) or any(spares)
+    try:
+        if options.as_json:
+            _print_json(schema, written, compared)
+        else:
+            _print_text(schema, written, compared, options, is_kept)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except (OSError, LstarError) as error:
+        problems.append(f"cannot write the report: {getattr(error, 'strerror', error)}")
+        spares += [] if is_kept else [_spare(schema, "schema.rng")]
+        with suppress(OSError, LstarError):
+            sys.stdout.close()  # or Python would try again at its exit
+    if problems:
+        kept = ", ".join(str(each.files[0]) for each in spares if each)
+        raise FormatError("; ".join(problems + [f"the schema is in {kept}"] * bool(kept)))
+
+
+def _spare(schema: Schema, name: str) -> Written | None:
+    """In a new temporary folder, and as RELAX NG if its own format is the trouble."""
+    with suppress(OSError):
+        folder = Path(tempfile.mkdtemp(prefix="lstar-"))
+        for path in (folder / name, folder / "schema.rng"):
+            with suppress(LstarError):
+                return schemas.save(schema, path)
+        folder.rmdir()
+    return None
 
 
 def _from_validator(options: SimpleNamespace) -> Schema:
@@ -94,9 +148,9 @@ def _basis(kind: ElementType) -> str:
 
 
 def _print_text(
-    schema: Schema, written: list[Written], compared: Any, options: SimpleNamespace
+    schema: Schema, written: list[Written], compared: Any, options: SimpleNamespace, is_kept: bool
 ) -> None:
-    for label, kind in schema.types.items() if schema.cost or not options.output else ():
+    for label, kind in schema.types.items() if schema.cost or not is_kept else ():
         print(f"{label}: {kind}" + (f"  [{_basis(kind)}]" if schema.cost else ""))
     documents = counted(schema.documents, "document")
     fields = {"Learned": f"{counted(len(schema.types), 'element type')} from {documents}."}
@@ -111,17 +165,18 @@ def _print_text(
             "the place where it was learned."
         )
     files = [str(path) for each in written for path in each.files if path.suffix != ".svg"]
-    files += [f"pictures in {options.draw}"] if options.draw else []
+    if any(path.suffix == ".svg" for each in written for path in each.files):
+        files.append(f"pictures in {options.draw}")
     print_fields(fields | ({"Wrote": ", ".join(files)} if files else {}))
     for note in schema.notes:
         print_fields({"Note": note})
     for note in dict.fromkeys(note for each in written for note in each.notes):
         print_fields({"Widened": f"{note}."})
     if compared:
-        _print_comparison(compared)
+        _print_comparison(compared, ", by their children alone")
 
 
-def _print_json(schema: Schema, written: list[Written], compared: Any, _: object) -> None:
+def _print_json(schema: Schema, written: list[Written], compared: Any) -> None:
     types = {
         label: {
             "name": kind.name,
@@ -140,22 +195,31 @@ def _print_json(schema: Schema, written: list[Written], compared: Any, _: object
             "cost": schema.cost and asdict(schema.cost),
             "notes": schema.notes,
             "widened": list(dict.fromkeys(note for each in written for note in each.notes)),
-            "comparison": compared and {name: each._asdict() for name, each in compared.items()},
+            "comparison": compared and _comparison_facts(compared),
             "files": [str(path) for each in written for path in each.files],
         }
     )
 
 
-def _print_comparison(compared: dict[str, Comparison]) -> None:
-    for name, (verdict, *witnesses) in compared.items():
+def _comparison_facts(compared: dict[str, Comparison]) -> dict[str, dict[str, Any]]:
+    return {
+        name: {key: value for key, value in each._asdict().items() if key != "others" or value}
+        for name, each in compared.items()
+    }
+
+
+def _print_comparison(compared: dict[str, Comparison], scope: str = "") -> None:
+    for name, (verdict, *witnesses, others) in compared.items():
         shown = [
             f"; {side} ({', '.join(children)})"
             for side, children in zip(("also accepts", "lacks"), witnesses, strict=True)
             if children is not None
         ]
+        shown += [f"; {text}" for text in others]
         print(f"{name}: {verdict}{''.join(shown)}")
     counts = Counter(each.verdict for each in compared.values()).most_common()
-    print_fields({"Compared": ", ".join(f"{count:,} {verdict}" for verdict, count in counts) + "."})
+    summary = ", ".join(f"{count:,} {verdict}" for verdict, count in counts)
+    print_fields({"Compared": f"{summary}{scope}."})
 
 
 def diff_dtds(options: SimpleNamespace) -> Status:
@@ -165,7 +229,7 @@ def diff_dtds(options: SimpleNamespace) -> Status:
     compared = schemas.compare(paths[0], paths[1], shared_names=options.shared_names)
     equal = all(each.verdict == "equal" for each in compared.values())
     if options.as_json:
-        elements = {name: each._asdict() for name, each in compared.items()}
+        elements = _comparison_facts(compared)
         print_json(
             {"a": str(paths[0]), "b": str(paths[1]), "equivalent": equal, "elements": elements}
         )

@@ -7,10 +7,13 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from lstar.schema.lexical import MOST_DIGITS
+
 STRING = "string"
 _FEWEST_NUMBERS = 2  # a single 1 or 2.0 may as well be a name or a version
 
 _WHOLE = "(?:0|-?[1-9][0-9]{0,16})"  # a leading zero or a plus marks a code, not a quantity
+_SHORT = f"(?!-?[0-9.]{{{MOST_DIGITS + 2}}})"  # the digits and a point
 _DAY = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,9})?"
 _ZONE = "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])?"
@@ -25,7 +28,7 @@ def _every(pattern: str, padded: bool = False) -> Callable[[str], object]:
 _TYPES = {
     "boolean": _every("true|false", padded=True),
     "integer": _every(_WHOLE, padded=True),
-    "decimal": _every(rf"(?:-?0|{_WHOLE})(?:\.[0-9]{{1,17}})?", padded=True),
+    "decimal": _every(rf"{_SHORT}(?:-?0|{_WHOLE})(?:\.[0-9]+)?", padded=True),
     "date": _every(_DAY),
     "dateTime": _every(f"{_DAY}T{_TIME}{_ZONE}"),
 }

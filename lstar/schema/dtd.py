@@ -1,22 +1,15 @@
-"""Document type definitions: written from a schema, and read for their content models."""
+"""Document type definitions, written from a schema."""
 
 from __future__ import annotations
 
 from collections import Counter
-from pathlib import Path
-from typing import Any
-from xml.parsers import expat
 
-from lstar.errors import FormatError, TooLargeError
-from lstar.formats.files import read_bytes
-from lstar.schema import parsing
-from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
+from lstar.schema.content import EMPTY, Content, any_of
 from lstar.schema.markup import unordered_note
 from lstar.schema.model import ElementType, Schema
 from lstar.schema.names import local_part
 
 _MOST_PERMUTED = 3
-_DEEPEST = 128
 
 
 def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
@@ -34,8 +27,15 @@ def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
     ]
     contents = {}
     for name, kind in schema.by_name.items():
-        content = any_of(schema.by_name) if kind.wildcard else kind.content
-        if kind.text and content != any_of(content.names):
+        content = any_of(schema.by_name) if _is_open(kind) else kind.content
+        if kind.has_unread:
+            widened.append(f"{name}: the elements of an entity that was not loaded are undeclared")
+        elif _is_spaced(kind):
+            content = any_of(content.names)
+            widened.append(
+                f"{name}: a DTD takes blanks in a standalone document for text, so it is mixed"
+            )
+        elif kind.text and content != any_of(content.names):
             content = any_of(content.names)
             widened.append(f"{name}: a DTD cannot order mixed content")
         elif content.shape == "all":
@@ -46,6 +46,14 @@ def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
             widened.append(f"{name}: {kind.widened}")
         contents[name] = content
     return contents, widened
+
+
+def _is_open(kind: ElementType) -> bool:
+    return kind.wildcard or kind.has_unread
+
+
+def _is_spaced(kind: ElementType) -> bool:
+    return kind.has_standalone_blanks and not (kind.text or kind.wildcard)
 
 
 def _permuted(content: Content) -> Content | None:
@@ -72,50 +80,10 @@ def to_dtd(schema: Schema) -> tuple[bytes, list[str]]:
 
 
 def _model(kind: ElementType, content: Content) -> str:
-    if kind.wildcard:
+    if _is_open(kind):
         return "ANY"
-    if kind.text:
+    if kind.text or _is_spaced(kind):
         return f"({' | '.join(['#PCDATA', *content.names])}){'*' if content.names else ''}"
     if content == EMPTY:
         return "EMPTY"
     return f"({content.text()})" if content.name else content.text()
-
-
-def read_dtd(path: Path) -> dict[str, Content]:
-    """Text and attributes are left out. The DTD must be whole: no other file is opened."""
-    models: dict[str, Any] = {}
-    data = read_bytes(path)
-    outer = expat.ParserCreate()
-    outer.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
-
-    def refuse(_: object, __: object, system: str | None, ___: object) -> int:
-        raise FormatError(f"it includes {system}, and nothing external is loaded; paste that in")
-
-    def read_subset(*_: object) -> int:
-        inner = outer.ExternalEntityParserCreate(None)
-        inner.ExternalEntityRefHandler = refuse
-        with parsing.located(inner, path):
-            inner.Parse(data, True)
-        return 1
-
-    outer.ElementDeclHandler = models.setdefault
-    outer.EntityDeclHandler = parsing.entity_counter()
-    outer.ExternalEntityRefHandler = read_subset
-    # A document as long as the DTD, since expat weighs what entities add against the document.
-    outer.Parse(b" " * len(data) + b'<!DOCTYPE _ SYSTEM ""><_/>', True)
-    if not models:
-        raise FormatError(f"{path} declares no elements")
-
-    def content(model: Any, depth: int) -> Content:
-        shape, mark, name, parts = model
-        if depth > _DEEPEST:
-            raise TooLargeError(f"{path} nests groups more than {_DEEPEST} deep")
-        if shape == expat.model.XML_CTYPE_ANY:
-            return any_of(models)
-        group = sequence if shape == expat.model.XML_CTYPE_SEQ else choice
-        inner = element(name) if name else group(*(content(part, depth + 1) for part in parts))
-        optional = mark in (expat.model.XML_CQUANT_OPT, expat.model.XML_CQUANT_REP)
-        repeated = mark in (expat.model.XML_CQUANT_PLUS, expat.model.XML_CQUANT_REP)
-        return occurring(inner, optional, repeated)
-
-    return {name: content(model, 0) for name, model in models.items()}

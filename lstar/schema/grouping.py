@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from lstar.schema.contexts import Context
 from lstar.schema.names import expanded
-from lstar.schema.reading import Context, Reader
+from lstar.schema.reading import Reader
 from lstar.schema.usage import Usage
 
 MOST_NAMES = 300

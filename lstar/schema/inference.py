@@ -17,9 +17,9 @@ from lstar.schema.datatypes import STRING
 from lstar.schema.grouping import MOST_NAMES, Group, grouped
 from lstar.schema.model import Attribute, ElementType, Schema
 from lstar.schema.names import XSI, spelled
-from lstar.schema.parsing import Sources, documents
 from lstar.schema.reading import Reader, read
 from lstar.schema.single_occurrence import EDGE, followers, single_occurrence
+from lstar.schema.sources import Sources, documents
 from lstar.schema.usage import Usage
 
 METHODS = ("sore", *POSITIVE_ONLY)
@@ -58,7 +58,9 @@ def from_reader(reader: Reader, method: Method) -> Schema:
             f"{brief(unread[0])}, counted as text and not loaded."
         )
     typed_roots = {name: types[group] for name, group in roots.items()}
-    return Schema(typed_roots, lambda _: _by_name(reader, method), reader.documents, notes)
+    schema = Schema(typed_roots, lambda _: _by_name(reader, method), reader.documents, notes)
+    schema.as_roots = reader.root_usages()
+    return schema
 
 
 def _by_name(reader: Reader, method: Method) -> dict[str, ElementType]:
@@ -79,6 +81,7 @@ def element_type(name: str, usage: Usage, method: Method, free_form: bool) -> El
     }
     kind.nillable = f"{{{XSI}}}nil" in usage.attributes
     kind.xsi_types, kind.misuses_xsi = frozenset(usage.xsi_types), usage.misuses_xsi
+    kind.has_unread, kind.has_standalone_blanks = usage.has_unread, usage.has_standalone_blanks
     if not (names := usage.children.holders):
         if usage.has_filler or usage.nils == usage.count:
             kind.text = usage.text.datatype

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lstar.result import Cost, Guarantee, Stop
 from lstar.schema.content import EMPTY, Content, any_of
 from lstar.schema.names import local_part
+from lstar.schema.usage import Usage
 
 
 class Attribute(NamedTuple):
@@ -35,6 +36,9 @@ class ElementType:
     nillable: bool = False
     xsi_types: frozenset[str] = frozenset()
     misuses_xsi: bool = False
+    has_unread: bool = False
+    """Whether it holds an entity that was not loaded, so that files must allow any children."""
+    has_standalone_blanks: bool = False
     widened: str | None = None
     """Why the content accepts more than what was learned."""
     guarantee: Guarantee | None = None
@@ -63,6 +67,8 @@ class Schema:
     stop: Stop | None = None
     """How the learning from a validator ended, if there was one."""
     cost: Cost | None = None
+    as_roots: dict[str, Usage] = field(default_factory=dict, repr=False)
+    """How each root's name is used as a root, which may be tamer than its type."""
 
     @cached_property
     def types(self) -> dict[str, ElementType]:

@@ -1,11 +1,11 @@
-"""XML names in three forms: as the parser gives them, expanded, and as they were spelled."""
+"""XML names in three forms: parsed, expanded, and as they were spelled."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
 SEPARATOR = "\x1f"
-"""Between the namespace, the local name and the prefix of a parsed name. XML cannot hold it."""
+"""A parsed name is an expanded one, then this and any declared prefix. XML cannot hold it."""
 
 BLANKS = " \t\r\n"
 XML = "http://www.w3.org/XML/1998/namespace"
@@ -16,14 +16,27 @@ XSI = "http://www.w3.org/2001/XMLSchema-instance"
 @lru_cache(maxsize=1 << 16)
 def expanded(parsed: str) -> str:
     """`{namespace}local`, which is what XSD and RELAX NG go by."""
-    namespace, _, rest = parsed.partition(SEPARATOR)
-    return f"{{{namespace}}}{rest.partition(SEPARATOR)[0]}" if rest else parsed
+    return parsed.partition(SEPARATOR)[0]
 
 
 @lru_cache(maxsize=1 << 16)
 def spelled(parsed: str) -> str:
     """`prefix:local`, which is what a DTD goes by."""
-    return ":".join(reversed(parsed.split(SEPARATOR)[1:])) or parsed
+    prefix, local = prefix_of(parsed), local_part(expanded(parsed))
+    return f"{prefix}:{local}" if prefix else local
+
+
+def with_prefix(name: str, prefix: str | None) -> str:
+    """The parsed name."""
+    return name if prefix in (None, "", "xml") else f"{name}{SEPARATOR}{prefix}"
+
+
+def prefix_of(parsed: str) -> str:
+    return "xml" if namespace_of(parsed) == XML else parsed.partition(SEPARATOR)[2]
+
+
+def qualified(namespace: str | None, local: str) -> str:
+    return f"{{{namespace}}}{local}" if namespace else local
 
 
 def namespace_of(name: str) -> str:

@@ -1,118 +1,215 @@
-"""Find documents and feed them to expat, which here loads nothing from outside a document."""
+"""Feed a document to libxml2, which here loads nothing from outside it."""
 
 from __future__ import annotations
 
-import io
-import itertools
-import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from html.entities import html5
 from pathlib import Path
-from typing import TypeAlias
-from xml.parsers import expat
+from types import SimpleNamespace
+from typing import IO, Any, TypeAlias
 
-from lstar.alphabet import brief
-from lstar.errors import FormatError, InputError, TooLargeError
-from lstar.schema.names import SEPARATOR
+from lxml import etree  # type: ignore[import-untyped]
+
+from lstar.errors import FormatError, TooLargeError
+from lstar.schema.names import BLANKS, local_part
+from lstar.schema.sources import opened, title
 
 MOST_DEPTH = 2000
-MOST_ENTITIES = 5000  # expat recurses on a chain of them
-_CHUNK = 1 << 18
+TOO_DEEP = f"its elements nest more than {MOST_DEPTH:,} deep"
+_MOST_SEARCHES = 100
+_MOST_LOGGED = 100  # libxml2 reports no more of the errors that it can go on from
+_CHUNK = 1 << 16
 
-Source: TypeAlias = str | os.PathLike[str] | bytes
-"""A file, a folder of .xml files, or a document itself."""
-Sources: TypeAlias = Source | Iterable[Source]
+# Noncharacters, which Unicode sets aside for such use. In a document they only widen its types.
+SOME_TEXT = "\ufdd0"
+"""Stands for text that is not known."""
+SOME_MARKUP = "\ufdd1"
+"""Stands for an entity that was not loaded, and may hold elements."""
 
-
-def documents(sources: Sources) -> list[Path | bytes]:
-    """Each once, and in an order that does not depend on the one given."""
-    files: dict[str, Path] = {}
-    texts = set()
-    for source in [sources] if isinstance(sources, str | bytes | os.PathLike) else sources:
-        if isinstance(source, bytes):
-            texts.add(source)
-        elif not isinstance(source, str | os.PathLike) or str(source).lstrip().startswith("<"):
-            raise InputError(f"a document is a path or bytes, not {brief(source)}")
-        elif (path := Path(source)).is_dir():
-            found = [each for each in path.rglob("*.[xX][mM][lL]") if not each.is_dir()]
-            if not (found := [each for each in found if not each.name.startswith("._")]):
-                raise InputError(f"{path} has no .xml files; name files with other extensions")
-            files.update((str(each), each) for each in found)
-        else:
-            files[str(path)] = path
-    if not (files or texts):
-        raise InputError("no documents were given")
-    return [*(files[key] for key in sorted(files)), *sorted(texts)]
+Element: TypeAlias = Any
+_BLANK_CDATA = re.compile(rb"<!\[CDATA\[\s*\]\]>")
+_ERRORS = etree.ErrorTypes
+_PLAINLY = {
+    _ERRORS.ERR_DOCUMENT_EMPTY: "no element found ({})",
+    _ERRORS.ERR_TAG_NAME_MISMATCH: "mismatched tag ({})",
+    _ERRORS.NS_ERR_UNDEFINED_NAMESPACE: "unbound prefix ({})",
+    _ERRORS.ERR_INVALID_ENCODING: "bytes not of the declared encoding, which is UTF-8 by default",
+}
+_ODD_URIS = (_ERRORS.WAR_NS_URI, _ERRORS.WAR_NS_URI_RELATIVE)
 
 
-def title(document: Path | bytes) -> str:
-    return str(document) if isinstance(document, Path) else f"the document {brief(document)}"
+class _Resolver(etree.Resolver):  # type: ignore[misc]
+    def __init__(self, supply: Callable[[str], str | bytes]) -> None:
+        self._supply = supply
+
+    def resolve(self, address: str | None, _: object, context: object) -> object:
+        # Never None, which would let libxml2 open the address itself.
+        return self.resolve_string(self._supply(address or "") or " ", context, base_url=address)
 
 
-def new_parser(unread: Callable[[str], None]) -> expat.XMLParserType:
-    """`unread` hears of each entity in content whose text is not in the document."""
-    parser = expat.ParserCreate(namespace_separator=SEPARATOR)
-    parser.namespace_prefixes = parser.buffer_text = True
-    parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
-
-    def external(context: str | None, _: object, system: str | None, __: object) -> int:
-        if context is not None:
-            unread(system or "")
-        return 1
-
-    parser.EntityDeclHandler = entity_counter()
-    parser.ExternalEntityRefHandler = external
-    parser.SkippedEntityHandler = lambda name, in_dtd: None if in_dtd else unread(f"&{name};")
+def new_parser(supply: Callable[[str], str | bytes], **options: Any) -> Any:
+    """`supply` gives the text for each address. The parser goes on past errors, so `check` it."""
+    parser = etree.XMLPullParser(
+        **{"events": (), "resolve_entities": True, "load_dtd": True} | options,
+        no_network=True,
+        recover=True,
+        huge_tree=True,  # lifts the limits on depth and length, but not on entities
+        collect_ids=False,
+        strip_cdata=False,
+    )
+    parser.resolvers.add(_Resolver(supply))
     return parser
 
 
-def entity_counter() -> Callable[..., None]:
-    declared = itertools.count(1)
-
-    def count(*_: object) -> None:
-        if next(declared) > MOST_ENTITIES:
-            raise TooLargeError(f"it declares more than {MOST_ENTITIES:,} entities")
-
-    return count
-
-
-def too_deep() -> TooLargeError:
-    return TooLargeError(f"its elements nest more than {MOST_DEPTH:,} deep")
-
-
-def feed(parser: expat.XMLParserType, document: Path | bytes) -> Iterator[int]:
-    """Parse piece by piece, and yield the size of each."""
-    with (
-        located(parser, document),
-        document.open("rb", buffering=0)
-        if isinstance(document, Path)
-        else io.BytesIO(document) as file,
-    ):
-        size = _CHUNK
-        while piece := file.read(size):
-            before = parser.CurrentByteIndex
-            parser.Parse(piece, False)
-            # Expat reads an unfinished token again with each piece, so a huge one needs large ones.
-            size = 2 * size if parser.CurrentByteIndex == before else _CHUNK
-            yield len(piece)
-        parser.Parse(b"", True)
-
-
-@contextmanager
-def located(parser: expat.XMLParserType, document: Path | bytes) -> Iterator[None]:
-    """Give errors their file and line."""
+def finish(parser: Any) -> Element | None:
     try:
-        yield
-    except OSError as error:
-        raise FormatError(f"cannot read {title(document)}: {error.strerror}") from None
-    except expat.ExpatError as error:
-        place, cause = f"{title(document)}, line {error.lineno}", expat.ErrorString(error.code)
-        if "amplification" in cause:
-            raise TooLargeError(f"{place}: its entities expand without bound") from None
-        if "invalid token" in cause:
-            cause = "a character that cannot stand here, or bytes not of the declared encoding"
-        raise FormatError(f"{place}, column {error.offset + 1}: malformed XML: {cause}") from None
-    except (TooLargeError, FormatError) as error:
-        raise type(error)(f"{title(document)}, line {parser.CurrentLineNumber}: {error}") from None
-    except (LookupError, ValueError) as error:
-        raise FormatError(f"{title(document)}, line 1: {error}; save it as UTF-8") from None
+        return parser.close()
+    except etree.XMLSyntaxError:  # it is in the log too
+        return None
+
+
+def check(parser: Any, document: Path | bytes) -> None:
+    """Raise the first error that makes the text malformed. Validity is no concern here."""
+    for error in parser.feed_error_log:
+        in_names = error.domain == etree.ErrorDomains.NAMESPACE and error.type not in _ODD_URIS
+        if error.level < (etree.ErrorLevels.ERROR if in_names else etree.ErrorLevels.FATAL):
+            continue
+        place, cause = f"{title(document)}, line {error.line}", " ".join(error.message.split())
+        if "amplification" in cause or error.type == _ERRORS.ERR_ENTITY_LOOP:
+            raise TooLargeError(f"{place}: its entities expand too far")
+        if "entity nesting" in cause:
+            raise TooLargeError(f"{place}: its entities nest too deep")
+        if "depth in document" in cause:
+            raise TooLargeError(f"{place}: {TOO_DEEP}")
+        if error.type == _ERRORS.ERR_UNSUPPORTED_ENCODING:
+            raise FormatError(f"{place}: {cause}; save it as UTF-8")
+        cause = _PLAINLY.get(error.type, "{}").format(cause)
+        raise FormatError(f"{place}, column {error.column}: malformed XML: {cause}")
+
+
+class Parse:
+    """Yields the root after each piece of a document. Between pieces, the tree may be pruned."""
+
+    def __init__(
+        self, document: Path | bytes, check_time: Callable[[], None], defaults: bool = True
+    ) -> None:
+        self.document, self._check_time, self._defaults = document, check_time, defaults
+        self.declares = False
+        """Whether the last piece declares a namespace."""
+        self.unread: set[str] = set()
+        self.size = 0
+        """Of the last piece."""
+        self.is_done = False
+
+    def __iter__(self) -> Iterator[Element]:
+        with opened(self.document) as file:
+            outside = _Outside(lambda: self._pieces(file), self.document, self.unread)
+            pieces = self._pieces(file)
+            piece, following = next(pieces, b""), next(pieces, b"")
+            # An event for each element is slow, so only the root's is asked for.
+            wanted = {"tag": "{*}" + self._root_name(file)} if following else {}
+            events = ("start-ns", "start") if following else ("start-ns",)
+            parser = new_parser(
+                outside.stand_in, events=events, attribute_defaults=self._defaults, **wanted
+            )
+            root = None
+            while not self.is_done:
+                parser.feed(piece)
+                self.size, self.is_done = len(piece), not following
+                root = finish(parser) if self.is_done else root
+                check(parser, self.document)
+                self.declares = False
+                for event, subject in parser.read_events():
+                    if event == "start-ns":
+                        self.declares = True
+                    elif root is None:
+                        root = subject.getroottree().getroot()
+                if root is not None:
+                    yield root
+                piece, following = following, next(pieces, b"")
+
+    def _pieces(self, file: IO[bytes]) -> Iterator[bytes]:
+        offset = file.seek(0)
+        while piece := file.read(_CHUNK):
+            self._check_time()
+            yield piece
+            offset = file.seek(offset + len(piece))  # another pass may have moved it
+
+    def _root_name(self, file: IO[bytes]) -> str:
+        parser = new_parser(lambda _: "", events=("start",))
+        for piece in self._pieces(file):
+            parser.feed(piece)
+            check(parser, self.document)
+            for _, root in parser.read_events():
+                return local_part(root.tag)
+        return "*"
+
+
+class _Outside:
+    """Stands in for external DTDs and entities, so that what they would give shows as a mark."""
+
+    def __init__(
+        self, pieces: Callable[[], Iterator[bytes]], document: Path | bytes, unread: set[str]
+    ) -> None:
+        self._pieces, self._document, self._unread = pieces, document, unread
+        self._dtds: set[str] = set()
+
+    def stand_in(self, address: str) -> str:
+        declarations = self._declarations
+        if address in self._dtds:
+            return declarations
+        self._unread.add(address)
+        return SOME_MARKUP
+
+    @cached_property
+    def _declarations(self) -> str:
+        """libxml2 drops an undeclared entity without a trace in the tree, so each is declared."""
+        names: set[str] = set()
+        text = ""
+        for _ in range(_MOST_SEARCHES):
+            found, is_whole = self._undeclared(text)
+            names |= (found := found - names)
+            # The names that HTML has are taken for characters.
+            marks = {name: SOME_TEXT if f"{name};" in html5 else SOME_MARKUP for name in names}
+            text = "".join(f'<!ENTITY {name} "{mark}">' for name, mark in marks.items())
+            if is_whole or not found:
+                self._unread.update(f"&{name};" for name in names)
+                return text
+        raise TooLargeError(
+            f"{title(self._document)} uses too many entities that it does not declare; "
+            "expand them first, as xmllint --noent --loaddtd does"
+        )
+
+    def _undeclared(self, declarations: str) -> tuple[set[str], bool]:
+        def supply(address: str) -> str:
+            self._dtds.add(address)  # this parser asks for no other entities
+            return declarations
+
+        parser = new_parser(supply, resolve_entities=False, target=SimpleNamespace(close=int))
+        for piece in self._pieces():
+            parser.feed(piece)
+            check(parser, self._document)
+            if len(parser.feed_error_log) >= _MOST_LOGGED:
+                break
+        else:
+            finish(parser)
+        log = parser.feed_error_log
+        errors = log.filter_types([_ERRORS.WAR_UNDECLARED_ENTITY])
+        names = {name for error in errors for name in re.findall("'(.+)'", error.message)}
+        return names, len(log) < _MOST_LOGGED
+
+
+def mark_blank_cdata(root: Element) -> None:
+    """Validators take a CDATA section for text, even a blank one. lxml shows it only in writing."""
+    data = etree.tostring(root, encoding="utf-8")
+    if not _BLANK_CDATA.search(data):
+        return
+    parser = new_parser(lambda _: "")
+    parser.feed(data.replace(b"<![CDATA[", b"<![CDATA[x"))
+    for node, filled in zip(root.iter(), finish(parser).iter(), strict=True):  # type: ignore[union-attr]
+        for side in ("text", "tail"):
+            text = getattr(node, side) or ""
+            if not text.strip(BLANKS) and text != (getattr(filled, side) or ""):
+                setattr(node, side, SOME_TEXT)

@@ -38,7 +38,8 @@ def save(schema: Schema, path: str | os.PathLike[str]) -> Written:
         files, more = to_xsd(schema, path.stem, path.suffix)
         notes += more
     elif path.suffix.lower() == ".rng":
-        files = {path.name: to_rng(schema)}
+        data, more = to_rng(schema)
+        files, notes = {path.name: data}, notes + more
     else:
         data, notes = to_dtd(schema)
         files = {path.name: data}
@@ -54,12 +55,16 @@ def save(schema: Schema, path: str | os.PathLike[str]) -> Written:
     return Written(paths[::-1], notes)
 
 
-def draw(schema: Schema, folder: str | os.PathLike[str], suffix: str = ".svg") -> Written:
-    """One picture for each type that has children, named by its label."""
+def make_folder(folder: str | os.PathLike[str]) -> None:
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FormatError(f"cannot write to the folder {folder}: {error.strerror}") from None
+
+
+def draw(schema: Schema, folder: str | os.PathLike[str], suffix: str = ".svg") -> Written:
+    """One picture for each type that has children, named by its label."""
+    make_folder(folder)
     written = Written([], [])
     for label, kind in schema.types.items():
         if kind.content == EMPTY:

@@ -54,6 +54,12 @@ class Usage:
     has_text: bool = False
     has_filler: bool = False
     """Whether an instance without children has blanks or a comment."""
+    has_unread: bool = False
+    """Whether an instance holds an entity that was not loaded, and may hold elements."""
+    has_standalone_blanks: bool = False
+    """Whether there are blanks between children, in a document that says it is standalone."""
+    may_hide_entity: bool = False
+    """Whether it occurs in a document with an empty entity, whose uses leave no trace."""
     nils: int = 0
     xsi_types: set[str] = field(default_factory=set)
     misuses_xsi: bool = False
@@ -74,6 +80,9 @@ class Usage:
         self.text.absorb(other.text)
         self.has_text |= other.has_text
         self.has_filler |= other.has_filler
+        self.has_unread |= other.has_unread
+        self.has_standalone_blanks |= other.has_standalone_blanks
+        self.may_hide_entity |= other.may_hide_entity
         self.nils += other.nils
         self.xsi_types |= other.xsi_types
         self.misuses_xsi |= other.misuses_xsi

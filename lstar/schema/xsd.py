@@ -6,12 +6,22 @@ another namespace is a group in a file beside it. Unlike a global element, that 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from lstar.errors import FormatError
 from lstar.schema.content import EMPTY, Content
-from lstar.schema.markup import child, serialised, unordered_note
+from lstar.schema.lexical import is_schema_name
+from lstar.schema.markup import (
+    child,
+    name_note,
+    serialised,
+    type_names,
+    unordered_note,
+    unread_note,
+    unused,
+)
 from lstar.schema.model import ElementType, Schema
 from lstar.schema.names import XML, XSD, XSI, local_part, namespace_of
 
@@ -23,7 +33,9 @@ def to_xsd(schema: Schema, stem: str, suffix: str) -> tuple[dict[str, bytes], li
     for namespace, root in writer.files.items():
         others = [ns for ns in names if ns != namespace and writer.main in (ns, namespace)]
         root.attrib.update(
-            (f"xmlns:{writer.prefixes[ns]}", ns) for ns in (namespace, *others) if ns
+            (f"xmlns:{writer.prefixes[ns]}", ns)
+            for ns in (namespace, *others)
+            if ns not in ("", XML)
         )
         root[:0] = [
             Element("xs:import", {"namespace": ns} if ns else {}, schemaLocation=quote(names[ns]))
@@ -40,31 +52,64 @@ class _Writer:
         self.main = namespace_of(next(iter(schema.roots)))
         self._file(self.main)
         self._groups: set[ElementType] = set()
-        claimed = {name for kind in schema.types.values() for name in kind.xsi_types}
-        self._labels = {}
+        self._roots = schema.roots
+        self._claimed = {name for kind in schema.types.values() for name in kind.xsi_types}
+        taken = set(map(local_part, self._claimed))
+        # In XSD's own namespace, any label might be the name of a datatype.
+        self._labels = type_names(schema, taken | set(schema.types) if self.main == XSD else taken)
+        self._open = unused("anything", {*taken, *self._labels.values()})
+        self._declare_roots(schema)
         for label, kind in schema.types.items():
-            while any(local_part(name) == label for name in claimed):
-                label += ".type"
-            self._labels[kind] = label
-        for name, kind in schema.roots.items():
-            if kind.misuses_xsi:
-                raise FormatError(
-                    f"no XSD can accept the xsi attributes of the root {local_part(name)}, such "
-                    "as xsi:nil on an element with content; write .rng or .dtd"
-                )
-            self._element(self._file(namespace_of(name)), kind)
-        for kind, label in self._labels.items():
             if kind.xsi_types:
                 self.widened.append(f"{label}: it has xsi:type, so its content is left open")
             elif not self._is_simple(kind):
                 self._complex_type(kind, label)
-        for name in sorted(claimed):
-            if namespace_of(name) != XSD:
-                self._open_type(name)
+        if self._claimed:
+            self._open_types()
+
+    def _declare_roots(self, schema: Schema) -> None:
+        lax = [name for name, usage in schema.as_roots.items() if _has_built_in(usage.xsi_types)]
+        inner = {kind for name in lax for kind in _below(schema.roots[name])}
+        for name, kind in schema.roots.items():
+            if not is_schema_name(local := local_part(name)):
+                raise FormatError(f"no XSD can declare a root named {local}; write .rng or .dtd")
+            as_root = schema.as_roots.get(name, kind)
+            if as_root.misuses_xsi or (name in lax and any(k.misuses_xsi for k in _below(kind))):
+                raise FormatError(
+                    f"no XSD can accept the xsi attributes of the root {local}, such as xsi:nil "
+                    "on an element with content; write .rng or .dtd"
+                )
+            node = self._element(self._file(namespace_of(name)), kind)
+            if namesakes := [each for each in inner if each.name == name]:
+                claims = [claim for each in (kind, *namesakes) for claim in each.xsi_types]
+                node.attrib |= {"type": self._base_of(claims), "nillable": "true"}
+                self.widened.append(f"{local}: it also stands under xsi:type, so it is left open")
+            elif kind.xsi_types:
+                node.set("type", self._base_of(as_root.xsi_types))
+
+    def _base_of(self, claims: Iterable[str]) -> str:
+        """An xsi:type must derive from the declared type, and XSD's own derive only from one."""
+        return "xs:anyType" if _has_built_in(claims) else self._reference(self.main, self._open)
+
+    def _misfit_note(self, label: str, inner: ElementType) -> str | None:
+        """Why no declaration would accept this child, so that only a wildcard can."""
+        name, allowed = local_part(inner.name), "any children are allowed"
+        if not is_schema_name(name) or namespace_of(inner.name) in (XML, XSI):
+            return name_note(label, name, "XSD", allowed)
+        # Below xs:anyType, validators still check xsi attributes, and the names of roots.
+        lax = [inner, *_below(inner)] if _has_built_in(inner.xsi_types) else []
+        if (
+            inner.misuses_xsi
+            or any(kind.misuses_xsi or kind.wildcard or kind.has_unread for kind in lax)
+            or any(name in self._roots for kind in lax for name in kind.children)
+        ):
+            return f"{label}: XSD forbids the xsi attributes of {name}, so {allowed}"
+        return None
 
     def _file(self, namespace: str) -> Element:
         if namespace not in self.files:
-            self.prefixes[namespace] = f"n{len(self.files)}" if self.files else "t"
+            usual = f"n{len(self.files)}" if self.files else "t"
+            self.prefixes[namespace] = "xml" if namespace == XML else usual
             root = self.files[namespace] = Element("xs:schema", {"xmlns:xs": XSD})
             if namespace:
                 root.attrib |= {"targetNamespace": namespace, "elementFormDefault": "qualified"}
@@ -75,11 +120,11 @@ class _Writer:
 
     def _is_simple(self, kind: ElementType) -> bool:
         has_attributes = any(namespace_of(name) != XSI for name in kind.attributes)
-        return bool(kind.text) and kind.content == EMPTY and not (has_attributes or kind.wildcard)
+        return _holds_a_value(kind) and not has_attributes
 
     def _element(self, parent: Element, kind: ElementType) -> Element:
         if kind.xsi_types:
-            reference = "xs:anyType"
+            reference = self._base_of(kind.xsi_types)
         elif self._is_simple(kind):
             reference = f"xs:{kind.text}"
         else:
@@ -89,18 +134,16 @@ class _Writer:
         return child(parent, "xs:element", name=name, type=reference, nillable=nillable)
 
     def _complex_type(self, kind: ElementType, label: str) -> None:
-        node = child(self.files[self.main], "xs:complexType", name=label)
+        node = child(self.files[self.main], "xs:complexType", name=self._labels[kind])
         content = kind.content
-        if kind.text and content == EMPTY and not kind.wildcard:
+        if _holds_a_value(kind):
             node = child(child(node, "xs:simpleContent"), "xs:extension", base=f"xs:{kind.text}")
         elif kind.text:
             node.set("mixed", "true")
-        if misfits := [c.name for c in kind.children.values() if c.misuses_xsi]:
-            self.widened.append(
-                f"{label}: XSD forbids the xsi attributes of {local_part(misfits[0])}, so any "
-                "children are allowed"
-            )
-        if kind.wildcard or misfits:
+        notes = [self._misfit_note(label, inner) for inner in kind.children.values()]
+        reasons = [unread_note(label)] if kind.has_unread else [*filter(None, notes)]
+        self.widened += reasons[:1]
+        if kind.wildcard or reasons:
             _anything(node)
         elif content != EMPTY:
             if content.shape == "all" and any(
@@ -139,17 +182,18 @@ class _Writer:
         return self._reference(namespace, label)
 
     def _attributes(self, node: Element, kind: ElementType, label: str) -> None:
-        groups = {}
+        groups, group = {}, self._labels[kind]
+        unnamed = [name for name in kind.attributes if not is_schema_name(local_part(name))]
         for name, (datatype, required) in kind.attributes.items():
             namespace, parent = namespace_of(name), node
-            if namespace in (XSI, XML):
+            if namespace in (XSI, XML) or name in unnamed:
                 continue
             if self._is_foreign(name):
                 if namespace not in groups:
                     groups[namespace] = child(
-                        self._file(namespace), "xs:attributeGroup", name=label
+                        self._file(namespace), "xs:attributeGroup", name=group
                     )
-                    child(node, "xs:attributeGroup", ref=self._reference(namespace, label))
+                    child(node, "xs:attributeGroup", ref=self._reference(namespace, group))
                 parent = groups[namespace]
             child(
                 parent,
@@ -159,17 +203,42 @@ class _Writer:
                 use="required" if required else None,
                 form="qualified" if namespace else None,
             )
+        if unnamed:
+            child(node, "xs:anyAttribute", processContents="skip")
+            allowed = "any other attributes are allowed"
+            self.widened.append(name_note(label, local_part(unnamed[0]), "XSD", allowed))
         # Declaring xml:lang and its kin would take an import that validators fetch or replace.
-        if own := [name for name in kind.attributes if namespace_of(name) == XML]:
+        elif own := [name for name in kind.attributes if namespace_of(name) == XML]:
             child(node, "xs:anyAttribute", namespace=XML, processContents="skip")
             if any(kind.attributes[name].required for name in own):
                 self.widened.append(f"{label}: its xml: attributes are allowed, but not required")
 
-    def _open_type(self, name: str) -> None:
-        file = self._file(namespace_of(name))
-        node = child(file, "xs:complexType", name=local_part(name), mixed="true")
+    def _open_types(self) -> None:
+        """One that takes anything unchecked, and one like it for each name that xsi:type gives."""
+        node = child(self.files[self.main], "xs:complexType", name=self._open, mixed="true")
         _anything(node)
         child(node, "xs:anyAttribute", processContents="skip")
+        for name in sorted(self._claimed):
+            if namespace_of(name) != XSD:
+                file = self._file(namespace_of(name))
+                node = child(file, "xs:complexType", name=local_part(name), mixed="true")
+                child(child(node, "xs:complexContent"), "xs:extension", base=self._base_of([name]))
+
+
+def _holds_a_value(kind: ElementType) -> bool:
+    return bool(kind.text) and kind.content == EMPTY and not (kind.wildcard or kind.has_unread)
+
+
+def _has_built_in(claims: Iterable[str]) -> bool:
+    return any(namespace_of(name) == XSD for name in claims)
+
+
+def _below(kind: ElementType) -> set[ElementType]:
+    found, waiting = set[ElementType](), [kind]
+    for each in waiting:
+        waiting += (new := set(each.children.values()) - found)
+        found |= new
+    return found
 
 
 def _anything(node: Element) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -72,14 +73,14 @@ class Learned:
 class ContentLearner:
     def __init__(self, place: Place, validator: Validator, settings: dict[str, Any]) -> None:
         self._place, self._validator = place, validator
-        self._settings = dict(settings)
+        self._settings = settings
+        """Its δ is halved for each test, so that all of them together stay within the first."""
         self._rng = Random(f"{settings['seed']} {place.path}")
         name = place.node.name
         self._names = place.stock.children(name)
         self._strangers = place.stock.strangers(name)
         self._likely = set(self._strangers) if settings["effort"] > 1 else place.stock.likely(name)
-        self._examples = [place.node.word]
-        self._examples += _telling(place.stock.words[name])
+        self._examples = examples_at(place)
 
     def _accepted(self, words: Iterable[Children]) -> list[Children]:
         asked = list(words)
@@ -112,14 +113,17 @@ class ContentLearner:
                 return Learned(content, result.guarantee, widened, dfa)
 
     def _attempt(self, max_states: int, learner: LearnerFactory | None = None) -> Result | None:
-        self._settings["delta"] /= 2  # all attempts together stay within δ
+        self._settings["delta"] /= 2
         document, examples = self._place.with_children, self._examples
         teacher = ChildrenTeacher(
             self._validator, document, self._names, examples, **self._settings
         )
         teacher.groups_symbols = learner is None
-        result = learn(teacher, learner, max_states=max_states)
+        budget = self._validator.budget
+        seconds = max(0, budget.deadline - time.monotonic())
+        result = learn(teacher, learner, max_states=max_states, max_seconds=seconds)
         if result.stop in (Stop.MAX_QUERIES, Stop.MAX_SECONDS):
+            budget.check_time()  # which names the limit that was given
             raise Halt(result.stop, result.reason)
         return result if result.passed else None
 
@@ -171,12 +175,19 @@ class ContentLearner:
         tests = PacTests(self._settings["epsilon"], self._settings["delta"], "tight")
         base = min(self._examples, key=len)
         pairs = [base + pair for pair in islice(combinations(self._names, 2), 200)]
-        draws = list(islice(self._draws(content), tests.begin_test()))
-        for words in (pairs[:8], draws[:16], pairs, draws):
-            if self._accepted(words) != [word for word in words if content.accepts(word)]:
+        draws = islice(self._draws(content), tests.begin_test())
+        first = [*islice(draws, 16)]
+        if not all(self._agrees(content, words) for words in (pairs[:8], first, pairs)):
+            return None
+        accepted = sum(map(content.accepts, first))
+        while words := [*islice(draws, 1024)]:  # a small ε asks for more than memory holds
+            if not self._agrees(content, words):
                 return None
-        accepted = sum(map(content.accepts, draws))
+            accepted += sum(map(content.accepts, words))
         return Learned(content, tests.passed(_UNORDERED, accepted))
+
+    def _agrees(self, content: Content, words: list[Children]) -> bool:
+        return self._accepted(words) == [*filter(content.accepts, words)]
 
     def _draws(self, content: Content) -> Iterator[Children]:
         rng = self._rng
@@ -194,6 +205,10 @@ class ContentLearner:
             if "add" in edit:
                 word.append(rng.choice(self._names))
             yield tuple(rng.sample(word, len(word)))
+
+
+def examples_at(place: Place) -> list[Children]:
+    return [place.node.word, *_telling(place.stock.words[place.node.name])]
 
 
 def _telling(words: Iterable[Children]) -> list[Children]:

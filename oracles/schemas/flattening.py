@@ -43,7 +43,8 @@ def _joined(
     seen: ElementType, kinds: list[ElementType], elements: Spellings, attributes: Spellings
 ) -> ElementType:
     content, widened = either(_respelled(kind, elements) for kind in kinds)
-    joined = ElementType(seen.name, content)
+    joined = ElementType(seen.name, content, has_unread=seen.has_unread)
+    joined.has_standalone_blanks = seen.has_standalone_blanks
     joined.widened = widened or next(filter(None, (kind.widened for kind in kinds)), None)
     if any(kind.text for kind in kinds) or (seen.text and content == EMPTY):
         joined.text = STRING

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, Unpack
 
 from lstar.budget import Budget, Halt
@@ -13,23 +15,28 @@ from lstar.errors import InputError
 from lstar.pac.schedules import check_accuracy
 from lstar.result import Stop, counted
 from lstar.schema.content import EMPTY
+from lstar.schema.deterministic import either
 from lstar.schema.inference import by_pairs, from_reader
 from lstar.schema.model import ElementType, Schema
-from lstar.schema.parsing import Sources, documents
 from lstar.schema.reading import read
+from lstar.schema.single_occurrence import EDGE, single_occurrence
+from lstar.schema.sources import Sources, documents
 from oracles.box import BoxOptions
-from oracles.schemas.contents import ContentLearner, Learned
+from oracles.schemas.contents import Children, ContentLearner, Learned, examples_at
 from oracles.schemas.flattening import by_name
 from oracles.schemas.places import Place, Stock
 from oracles.schemas.probing import probed
 from oracles.schemas.reconciling import cover, seen_types
 from oracles.schemas.references import References
 from oracles.schemas.trees import Document, load
+from oracles.schemas.uniqueness import Uniqueness
 from oracles.schemas.validator import Validator
 from oracles.testing import check_effort
 
 _MOST_TYPES_A_NAME = 25
 _DEPTH = 3
+_GRACE = 1.0
+"""Seconds past the limit for the work without which there would be no schema."""
 
 
 def learn_schema(
@@ -47,55 +54,76 @@ def learn_schema(
     """The schema that `validator` enforces, for the names in these valid documents.
 
     The validator gets a document's bytes, and returns whether it is valid. At a limit, the types
-    that are left come from the documents alone.
+    that are left come from the documents alone. If `max_seconds` is too short even to read them,
+    that is an error.
     """
     check_accuracy(epsilon, delta)
     settings = {"effort": check_effort(effort), "epsilon": epsilon, "delta": delta, "seed": seed}
     budget = Budget(max_queries, max_seconds)
     box = validator if isinstance(validator, Validator) else Validator(validator, **options)
     given = documents(sources)
-    reader = read(given)
-    trees = sorted(map(load, given), key=lambda tree: (tree.root.size, tree.data))
-    survey = _Survey(trees, seen_types(reader), box, settings)
-    passive = from_reader(reader, by_pairs)
-    stop, notes = Stop.PASSED, passive.notes
+    check_grace = partial(_check_grace, budget)
     try:
-        box.begin(budget)
-        survey.run()
+        reader = read(given, check_time=check_grace)
     except Halt as halt:
-        stop = halt.stop
-        notes.append(f"Stopped early: {halt}. The other types come from the documents alone.")
+        raise Halt(halt.stop, f"{halt} before the documents had been read") from None
+    passive = from_reader(reader, by_pairs)
+    survey = _Survey(seen_types(reader), box, settings)
+    trees, halted = [], None
+    try:
+        trees = [load(each, budget.check_time) for each in given]
+        trees.sort(key=lambda tree: (tree.root.size, tree.data))
+        box.begin(budget)
+        survey.run(trees)
+    except Halt as halt:
+        halted = halt
     finally:
         box.end()
-    roots = cover(survey.roots, trees, survey.seen)
-    cost = budget.cost(len(survey.learned))
-    return Schema(roots, partial(by_name, passive, reader), len(trees), notes, stop, cost)
+    schema = passive
+    try:
+        if survey.roots:
+            roots = cover(survey.roots, trees, survey.seen, check_grace)
+            schema = replace(passive, roots=roots, flatten=partial(by_name, passive, reader))
+    except Halt as halt:
+        halted = halt
+    if halted:
+        which = "The other types" if schema is not passive else "All types"
+        schema.notes.append(f"Stopped early: {halted}. {which} come from the documents alone.")
+    schema.stop = halted.stop if halted else Stop.PASSED
+    schema.cost = budget.cost(len(survey.learned))
+    return schema
+
+
+def _check_grace(budget: Budget) -> None:
+    if time.monotonic() > budget.deadline + _GRACE:
+        budget.check_time()
 
 
 class _Survey:
     def __init__(
         self,
-        trees: list[Document],
         seen: dict[str, ElementType],
         validator: Validator,
         settings: dict[str, Any],
     ) -> None:
-        self._trees, self.seen, self._validator, self._settings = trees, seen, validator, settings
+        self.seen, self._validator, self._settings = seen, validator, settings
+        self._uniqueness = Uniqueness(validator)
         self.roots: dict[str, ElementType] = {}
         self.learned: dict[ElementType, Learned] = {}
         self._by_name: dict[str, list[tuple[ElementType, ElementType]]] = defaultdict(list)
         """Each type, with what probing alone showed of it."""
 
-    def run(self) -> None:
-        verdicts = self._validator.accepts(tree.data for tree in self._trees)
-        rejected = [t.title for t, valid in zip(self._trees, verdicts, strict=True) if not valid]
+    def run(self, trees: list[Document]) -> None:
+        verdicts = self._validator.accepts(tree.data for tree in trees)
+        rejected = [t.title for t, valid in zip(trees, verdicts, strict=True) if not valid]
         if rejected:
             raise InputError(
                 f"the validator rejects {counted(len(rejected), 'document')} of "
                 f"{len(verdicts):,}, such as {rejected[0]}; give only valid ones"
             )
-        stock, references = Stock(self._trees), References(self._trees, self._validator)
-        smallest = {tree.root.name: tree for tree in reversed(self._trees)}
+        stock = Stock(trees, self._validator.budget.check_time)
+        references = References(trees, self._validator)
+        smallest = {tree.root.name: tree for tree in reversed(trees)}
         # Depth first, so that a type is whole before another place is compared with it.
         waiting = [
             (self.roots, Place(stock, references, tree.doctype, (name,), tree.root))
@@ -106,6 +134,7 @@ class _Survey:
             if not self._validator.accepts_one(place.with_node(place.node)):
                 continue
             kind, is_new = self._type_at(place)
+            place = replace(place)  # anew, in case copies now get other values
             owner[kind.name] = kind
             if is_new and (learned := self.learned.get(kind)):
                 children = (place.of_child(learned.having(n), n) for n in kind.content.names)
@@ -123,7 +152,7 @@ class _Survey:
         kind = replace(outline, children={}, attributes=dict(outline.attributes))
         kind.basis = "probes of the validator"
         if not kind.wildcard:
-            learned = ContentLearner(place, self._validator, self._settings).learn()
+            learned = self._content_at(place)
             if isinstance(learned, str):
                 kind.content, kind.ordered = self.seen[name].content, self.seen[name].ordered
                 kind.basis = f"the documents alone, since {learned}"
@@ -133,6 +162,16 @@ class _Survey:
                 kind.guarantee = learned.guarantee
         self._by_name[name].append((kind, outline))
         return kind, True
+
+    def _content_at(self, place: Place) -> Learned | str:
+        settings = dict(self._settings)
+        while True:
+            learned = ContentLearner(place, self._validator, settings).learn()
+            known = None if isinstance(learned, str) else learned
+            clashes = self._uniqueness.clashes(place, known, examples_at(place))
+            if not clashes.is_mended:
+                return _widened(known, clashes.words) if known and clashes.words else learned
+            place = replace(place)
 
     def _behaves_as(
         self, place: Place, kind: ElementType, assumed: set[ElementType], depth: int = _DEPTH
@@ -153,3 +192,10 @@ class _Survey:
                 if not self._behaves_as(below, child, assumed, depth - 1):
                     return False
         return True
+
+
+def _widened(learned: Learned, words: list[Children]) -> Learned:
+    pairs = {pair for word in words for pair in pairwise((EDGE, *word, EDGE))}
+    content = either([learned.content, single_occurrence(pairs)]).content
+    why = "its children need different values, and too few could be made to test their number"
+    return Learned(content, None, why, content.automaton())

@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from lstar.schema.names import expanded
 from oracles.schemas.references import References
-from oracles.schemas.trees import Document, Node, Pieces, Scope, closing, opening, written
+from oracles.schemas.trees import Document, Kind, Node, Pieces, Scope, closing, opening, written
 
 Path = tuple[str, ...]
 _FEW_NAMES = 50
+_FEW_VALUES = 8
 
 
 class Stock:
     """What the documents offer, by name."""
 
-    def __init__(self, documents: Iterable[Document]) -> None:
+    def __init__(self, documents: Iterable[Document], check_time: Callable[[], None]) -> None:
         self._smallest: dict[str, dict[Path, Node]] = defaultdict(dict)
         self.words: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         self.attributes: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
         """For each expanded name, a parsed name and a value."""
+        self.values: dict[Kind, list[str]] = defaultdict(list)
+        """A few different ones."""
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._children: dict[str, set[str]] = defaultdict(set)
-        for path, node in chain.from_iterable(document.walk() for document in documents):
+        for path, node in chain.from_iterable(each.walk(check_time) for each in documents):
             known = self._smallest[node.name].setdefault(path, node)
             self._smallest[node.name][path] = min(known, node, key=_bulk)
             self.words[node.name].add(word := node.word)
@@ -33,6 +36,9 @@ class Stock:
             self._parents[node.name].update(path[-2:-1])
             for name, text in node.attributes.items():
                 self.attributes[node.name].setdefault(expanded(name), (name, text))
+            for _, (kind, text) in node.values():
+                if len(values := self.values[kind]) < _FEW_VALUES and text not in values:
+                    values.append(text)
 
     def subtree(self, path: Path) -> Node:
         """The smallest of those whose own path is most like this one."""
@@ -83,6 +89,17 @@ class Place:
 
     def with_children(self, names: Sequence[str]) -> bytes:
         return self.references.document(self.doctype, self._head + self._row(names) + self._tail)
+
+    def unsettled(self, names: Sequence[str]) -> Pieces:
+        """The pieces with these children, all of whose values can still be changed."""
+        subtrees = {
+            n: written(self.stock.subtree((*self.path, n)), self._inner) for n in set(names)
+        }
+        return self._head + [piece for name in names for piece in subtrees[name]] + self._tail
+
+    @property
+    def whole(self) -> Pieces:
+        return self.before + written(self.node, self.scope) + self.after
 
     def with_node(self, node: Node) -> bytes:
         pieces = self.before + written(node, self.scope) + self.after

@@ -39,7 +39,7 @@ class Validator(FunctionOracle):
     def accepts(self, documents: Iterable[bytes], again: bool = False) -> list[bool]:
         """With `again`, remembered answers are checked."""
         verdicts: list[bool] = []
-        waiting = iter(documents)
+        waiting = map(self._in_time, documents)
         while batch := list(islice(waiting, _AT_ONCE)):
             words = [tuple(hashlib.blake2b(each, digest_size=16).digest()) for each in batch]
             self._digests.in_hand = dict(zip(words, batch, strict=True))
@@ -48,6 +48,11 @@ class Validator(FunctionOracle):
             if again:
                 self.confirm(words)
         return verdicts
+
+    def _in_time(self, document: bytes) -> bytes:
+        """Large documents take long to put together."""
+        self.budget.check_time()
+        return document
 
     def accepts_one(self, document: bytes) -> bool:
         return self.accepts([document])[0]
