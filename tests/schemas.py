@@ -67,9 +67,22 @@ NUMBERS = ["1", "2.5", "9" * 17, "9" * 30, "1234567890.12345678", "1234567890.12
 FILLERS = ["<!-- c -->", "<?pi x?>", "<![CDATA[ ]]>", "<![CDATA[3]]>"]
 XS = 'xmlns:xs="http://www.w3.org/2001/XMLSchema"'
 DECLARATIONS = f'xmlns:p="urn:p" xmlns:q="urn:p" xmlns:o="urn:o" {XSI} {XS}'
-OWN_TYPES = ["T", "a", "p:T", "o:a"]
-TYPES = [*OWN_TYPES, "xs:string", "xs:int", "xs:decimal", "xs:anyType", "xs:nonesuch", "no:T"]
-ENTITIES = '<!ENTITY n "4"><!ENTITY w "w&n;"><!ENTITY none ""><!ENTITY tree "<b k=\'&n;\'/> ">'
+OWN_TYPES = ["p:T", "o:a"]
+TYPES = [
+    *OWN_TYPES,
+    "T",
+    "a",
+    "xs:string",
+    "xs:int",
+    "xs:decimal",
+    "xs:anyType",
+    "xs:nonesuch",
+    "no:T",
+]
+ENTITIES = (
+    '<!ENTITY n "4"><!ENTITY w "w&n;"><!ENTITY none "">'
+    "<!ENTITY tree \"<b xmlns='' k='&n;'/> \">"  # xmllint gives it no other namespace
+)
 
 
 def random_document(rng, plain):

@@ -63,11 +63,10 @@ def _in_order(values: re.Match[str]) -> str:
 
 def doctype_of(root: parsing.Element) -> str:
     """Empty if the document has none."""
-    about = root.getroottree().docinfo
-    if not about.doctype:
+    if (dtd := root.getroottree().docinfo.internalDTD) is None:
         return ""
     # lxml writes a DOCTYPE only before a node of its name, and an element's name has no prefix.
-    root.append(namesake := etree.Entity(about.root_name))
+    root.append(namesake := etree.Entity(dtd.name))
     text: str = etree.tostring(etree.ElementTree(namesake), encoding="unicode")
     root.remove(namesake)
     return text.removesuffix(namesake.text).strip()

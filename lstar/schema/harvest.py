@@ -67,8 +67,8 @@ class Harvest:
                 self._take(here.contexts[path], elements, level)
         return names
 
-    def take_emptied(self, here: Context, element: Element, word: _Word, text: str) -> None:
-        """An element whose children and text have been taken already."""
+    def take_rest(self, here: Context, element: Element, word: _Word, text: str) -> None:
+        """Of an element whose children and text have been taken already."""
         if word:
             self._note_between(here, [text])
         self._note(here, [element], [word], lambda _: text)
@@ -131,6 +131,9 @@ class Harvest:
         else:
             here.words.update(words)
             elements = [] if all(words) else [*compress(elements, map(not_, words))]
+        if self.traits.is_standalone:
+            texts = "".join(filter(None, map(text_of, elements)))
+            usage.has_standalone_blanks |= bool(texts.strip(COMMENT))
         if self._is_curious(here) or usage.text.fitting or not usage.has_filler:
             here.leaves += map(text_of, elements)
 

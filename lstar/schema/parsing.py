@@ -13,7 +13,7 @@ from typing import IO, Any, TypeAlias
 from lxml import etree  # type: ignore[import-untyped]
 
 from lstar.errors import FormatError, TooLargeError
-from lstar.schema.names import BLANKS, local_part
+from lstar.schema.names import local_part
 from lstar.schema.sources import opened, title
 
 MOST_DEPTH = 2000
@@ -30,7 +30,8 @@ SOME_MARKUP = "\ufdd1"
 
 Element: TypeAlias = Any
 _BLANK_CDATA = re.compile(rb"<!\[CDATA\[\s*\]\]>")
-_ERRORS = etree.ErrorTypes
+_FILLED_CDATA = f"<![CDATA[{SOME_TEXT}]]>".encode()
+_ERRORS, _LEVELS = etree.ErrorTypes, etree.ErrorLevels
 _PLAINLY = {
     _ERRORS.ERR_DOCUMENT_EMPTY: "no element found ({})",
     _ERRORS.ERR_TAG_NAME_MISMATCH: "mismatched tag ({})",
@@ -70,11 +71,11 @@ def finish(parser: Any) -> Element | None:
         return None
 
 
-def check(parser: Any, document: Path | bytes) -> None:
+def check(parser: Any, document: Path | bytes, in_names: bool = True) -> None:
     """Raise the first error that makes the text malformed. Validity is no concern here."""
     for error in parser.feed_error_log:
-        in_names = error.domain == etree.ErrorDomains.NAMESPACE and error.type not in _ODD_URIS
-        if error.level < (etree.ErrorLevels.ERROR if in_names else etree.ErrorLevels.FATAL):
+        is_name = error.domain == etree.ErrorDomains.NAMESPACE and error.type not in _ODD_URIS
+        if error.level < (_LEVELS.ERROR if is_name and in_names else _LEVELS.FATAL):
             continue
         place, cause = f"{title(document)}, line {error.line}", " ".join(error.message.split())
         if "amplification" in cause or error.type == _ERRORS.ERR_ENTITY_LOOP:
@@ -102,6 +103,7 @@ class Parse:
         self.size = 0
         """Of the last piece."""
         self.is_done = False
+        self.has_markup_entities: bool | None = None
 
     def __iter__(self) -> Iterator[Element]:
         with opened(self.document) as file:
@@ -119,16 +121,33 @@ class Parse:
                 parser.feed(piece)
                 self.size, self.is_done = len(piece), not following
                 root = finish(parser) if self.is_done else root
-                check(parser, self.document)
                 self.declares = False
                 for event, subject in parser.read_events():
                     if event == "start-ns":
                         self.declares = True
                     elif root is None:
                         root = subject.getroottree().getroot()
+                if root is not None and self.has_markup_entities is None:
+                    self.has_markup_entities = _has_markup_entities(root)
+                check(parser, self.document, in_names=not self.has_markup_entities)
                 if root is not None:
                     yield root
                 piece, following = following, next(pieces, b"")
+
+    def settled(self, root: Element) -> Element:
+        """The tree, or where it would mislead, a copy that has been written and read again.
+
+        Validators take a blank CDATA section for text, and lxml shows one only in writing. And
+        libxml2 leaves the elements of an entity outside the namespaces of the place of its use.
+        """
+        data, blanks = _BLANK_CDATA.subn(_FILLED_CDATA, etree.tostring(root, encoding="utf-8"))
+        if not (blanks or self.has_markup_entities):
+            return root
+        parser = new_parser(lambda _: "")
+        parser.feed(data)
+        copy = finish(parser)
+        check(parser, self.document)
+        return copy
 
     def _pieces(self, file: IO[bytes]) -> Iterator[bytes]:
         offset = file.seek(0)
@@ -141,7 +160,7 @@ class Parse:
         parser = new_parser(lambda _: "", events=("start",))
         for piece in self._pieces(file):
             parser.feed(piece)
-            check(parser, self.document)
+            check(parser, self.document, in_names=False)
             for _, root in parser.read_events():
                 return local_part(root.tag)
         return "*"
@@ -190,7 +209,7 @@ class _Outside:
         parser = new_parser(supply, resolve_entities=False, target=SimpleNamespace(close=int))
         for piece in self._pieces():
             parser.feed(piece)
-            check(parser, self._document)
+            check(parser, self._document, in_names=False)
             if len(parser.feed_error_log) >= _MOST_LOGGED:
                 break
         else:
@@ -201,15 +220,19 @@ class _Outside:
         return names, len(log) < _MOST_LOGGED
 
 
-def mark_blank_cdata(root: Element) -> None:
-    """Validators take a CDATA section for text, even a blank one. lxml shows it only in writing."""
-    data = etree.tostring(root, encoding="utf-8")
-    if not _BLANK_CDATA.search(data):
-        return
-    parser = new_parser(lambda _: "")
-    parser.feed(data.replace(b"<![CDATA[", b"<![CDATA[x"))
-    for node, filled in zip(root.iter(), finish(parser).iter(), strict=True):  # type: ignore[union-attr]
-        for side in ("text", "tail"):
-            text = getattr(node, side) or ""
-            if not text.strip(BLANKS) and text != (getattr(filled, side) or ""):
-                setattr(node, side, SOME_TEXT)
+def _has_markup_entities(root: Element) -> bool:
+    dtd = root.getroottree().docinfo.internalDTD
+    return dtd is not None and any("<" in (entity.content or "") for entity in dtd.entities())
+
+
+def prune(root: Element) -> None:
+    """Leave only the elements that may be unfinished: the root, its last child, and so on."""
+    element = root
+    while True:
+        # libxml2 appends to a last text node by a length of its own, so none may be left.
+        element.text = None
+        del element[: -1 if len(element) and isinstance(element[-1].tag, str) else None]
+        if not len(element):
+            return
+        element = element[0]
+        element.tail = None

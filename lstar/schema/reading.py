@@ -44,19 +44,21 @@ class Reader:
         parse, walk = Parse(document, check_time), None
         for root in parse:
             if walk is None:
-                has_entities = self._begin(root, parse)
-            parsing.mark_blank_cdata(root)
+                self._read_prolog(root, parse)
+            tree = parse.settled(root)
             # The parser tells of the namespaces within an entity only at its first use.
-            if parse.declares or has_entities:
-                self._harvest.find_namespaces(root)
+            if parse.declares or parse.has_markup_entities:
+                self._harvest.find_namespaces(tree)
+            # So short a document cannot be too deep, and no error will need its name.
+            is_short = parse.is_done and parse.size < _SHALLOW and not parse.has_markup_entities
             try:
-                # A shorter document cannot be too deep, so no error will need its name.
-                if walk is None and parse.is_done and parse.size < _SHALLOW and not has_entities:
-                    self._small.append(root)
+                if walk is None and is_short:
+                    self._small.append(tree)
                     self._small_bytes += parse.size
                 else:
-                    walk = walk or Walk(root, self.top[parsed_name(root)], self._harvest)
-                    walk.advance(parse.is_done)
+                    walk = walk or Walk(self.top[parsed_name(tree)], self._harvest)
+                    walk.advance(tree, parse.is_done)
+                    parsing.prune(root)
                 if self._small_bytes > _SMALL_BYTES:
                     self._take_small()
             except TooLargeError as error:
@@ -69,8 +71,7 @@ class Reader:
         self.unread |= parse.unread
         self.documents += 1
 
-    def _begin(self, root: Element, parse: Parse) -> bool:
-        """Read the prolog. Returns whether it declares entities."""
+    def _read_prolog(self, root: Element, parse: Parse) -> None:
         entities: Collection[str] = ()
         if doctype := doctype_of(root):
             declared = Declarations(doctype)
@@ -85,7 +86,6 @@ class Reader:
         if traits != self._harvest.traits or not parse.is_done:
             self._take_small()
             self._harvest = Harvest(self.top, traits)
-        return bool(entities)
 
     def _take_small(self) -> None:
         self._harvest.take_roots(self._small)

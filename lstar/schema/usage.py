@@ -57,7 +57,7 @@ class Usage:
     has_unread: bool = False
     """Whether an instance holds an entity that was not loaded, and may hold elements."""
     has_standalone_blanks: bool = False
-    """Whether there are blanks between children, in a document that says it is standalone."""
+    """Whether it holds blanks, or other text, in a document that says it is standalone."""
     may_hide_entity: bool = False
     """Whether it occurs in a document with an empty entity, whose uses leave no trace."""
     nils: int = 0

@@ -34,12 +34,16 @@ def note_xsi(
     claimants = defaultdict(list)
     for index, element in enumerate(elements) if TYPE in names else ():
         if (claim := element.get(TYPE)) is not None:
-            prefix, colon, local = claim.strip(BLANKS).rpartition(":")
-            claimants[element.nsmap.get(prefix if colon else None), colon, local].append(index)
-    for (namespace, colon, local), indices in claimants.items():
+            prefix, colon, _ = claim.strip(BLANKS).rpartition(":")
+            claimants[element.nsmap.get(prefix if colon else None), claim].append(index)
+    for (namespace, claim), indices in claimants.items():
+        _, colon, local = claim.strip(BLANKS).rpartition(":")
         if not is_schema_name(local) or (colon and not namespace) or namespace in (XML, XSI):
             usage.misuses_xsi = True
             continue
+        # xmllint finds no type under xmlns="" or within blanks. Only a root has no way around that.
+        if namespace == "" or claim != claim.strip(BLANKS):
+            usage.misuses_xsi |= elements[indices[0]].getparent() is not None
         usage.xsi_types.add(qualified(namespace, local))
         if namespace == XSD and local != "anyType":
             some = [elements[index] for index in indices]

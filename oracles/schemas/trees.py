@@ -83,8 +83,8 @@ class Document(NamedTuple):
 def load(source: Path | bytes, check_time: Callable[[], None]) -> Document:
     """The document has been read once already, so it is well formed and within the limits."""
     data = source if isinstance(source, bytes) else read_bytes(source)
-    *_, root = parsing.Parse(data, check_time, defaults=False)
-    parsing.mark_blank_cdata(root)
+    *_, whole = parse = parsing.Parse(data, check_time, defaults=False)
+    root = parse.settled(whole)
     declared, prefixes = declared_namespaces(root), Prefixes()
     prefixes.add(pair for each in declared.values() for pair in each.items())
     made = [(root, Node(parsed_name(root)))]
@@ -105,7 +105,7 @@ def load(source: Path | bytes, check_time: Callable[[], None]) -> Document:
         node.size += sum(child.size for child in node.children)
         if node.size > 1 and not node.text.strip(BLANKS):
             node.parts = [*node.children]
-    return Document(sources.title(source), data, _doctype(root), made[0][1])
+    return Document(sources.title(source), data, _doctype(whole), made[0][1])
 
 
 def _doctype(root: parsing.Element) -> str:
