@@ -1,17 +1,21 @@
 """Schemas from documents alone, judged by real validators."""
 
 import json
+import os
 import re
+from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pytest
-from schemas import XSI, holding, judges, random_corpus, run_jing
+from hypothesis import given
+from hypothesis import strategies as st
+from schemas import XS, XSI, holding, judge, judges, random_corpus, run_jing, run_xmllint
 
 import lstar
 from lstar.errors import FormatError, TooLargeError
-from lstar.schema import reading
+from lstar.schema import parsing, reading
 
-XS = 'xmlns:xs="http://www.w3.org/2001/XMLSchema"'
 ALL = {"xsd", "xmlschema", "dtd", "rng"}
 TYPED = ALL - {"dtd"}
 
@@ -27,6 +31,44 @@ CASES = {
     "xsi:type": (
         [f'<r {XSI} {XS} xmlns:t="urn:t"><a xsi:type="xs:int">1</a><b xsi:type="t:B"><c/></b></r>'],
         [],
+        {},
+    ),
+    "a root's name under xsi:type": (
+        [f'<r {XSI} id="1"><a xsi:type="A"/><a><r other="2"/></a><z/></r>'],
+        [],
+        {f'<r {XSI} id="1"><z/><a/></r>': ALL},
+    ),
+    "a root's name beside a built-in type": (
+        [f'<r {XSI} {XS} id="1"><a xsi:type="xs:string"/><a><r other="2"/></a></r>'],
+        [],
+        {},
+    ),
+    "a built-in type at the root": (
+        [f'<r {XSI} {XS} xsi:type="xs:int">1</r>', "<r><s><u/></s></r>", '<s id="1"/>'],
+        [],
+        {},
+    ),
+    "a false claim": ([f'<r {XSI} {XS}><r xsi:type="xs:int">one</r></r>'], [], {}),
+    "18 digits": (
+        ["<r><n>123456789.123456789</n><n>2</n><m>123456789.1234567891</m><m>2</m></r>"],
+        ["<r><n>1</n><m>x</m></r>"],
+        {"<r><n>x</n><m>1</m></r>": TYPED},
+    ),
+    "xml elements": (["<r><xml:a><b/></xml:a></r>"], [], {"<r><b/></r>": {"dtd", "rng"}}),
+    "standalone": (
+        ['<?xml version="1.0" standalone="yes"?><r> <a><b/></a> </r>'],
+        [],
+        {"<r><a/></r>": ALL, "<r>x<a><b/></a></r>": TYPED},
+    ),
+    "blank CDATA": (["<r><a/><![CDATA[ ]]></r>", "<s><![CDATA[]]></s>"], [], {}),
+    "two prefixes": (
+        ['<r xmlns:p="urn:p" xmlns:q="urn:p"><p:a q:k="1"/><q:a p:k="2"/></r>'],
+        [],
+        {'<r xmlns:p="urn:p" xmlns:q="urn:p"><p:a p:k="1"/><q:a p:k="2"/></r>': {"dtd"}},
+    ),
+    "default under a prefix": (
+        ['<!DOCTYPE p:r [<!ATTLIST p:r a CDATA "x">]><p:r xmlns:p="urn:p"/>'],
+        ['<p:r xmlns:p="urn:p" a="y"/>'],
         {},
     ),
     "nil with content": ([f'<r {XSI}><a xsi:nil="true">x</a></r>'], [], {}),
@@ -76,9 +118,9 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_small_inputs(name, tmp_path):
-    given, accepted, rejected = CASES[name]
-    found = judges(lstar.schema.infer([text.encode() for text in given]), tmp_path)
-    for text, expected in (dict.fromkeys(given + accepted, frozenset()) | rejected).items():
+    documents, accepted, rejected = CASES[name]
+    found = judges(lstar.schema.infer([text.encode() for text in documents]), tmp_path)
+    for text, expected in (dict.fromkeys(documents + accepted, frozenset()) | rejected).items():
         assert {key for key, valid in found.items() if not valid(text.encode())} == expected, text
 
 
@@ -98,7 +140,7 @@ def test_generated_documents_are_accepted_in_any_order(seed, tmp_path):
 
 
 def test_jing_accepts_them_too(tmp_path):
-    corpora = [[text.encode() for text in given] for given, _, _ in CASES.values()]
+    corpora = [[text.encode() for text in texts] for texts, _, _ in CASES.values()]
     corpora += [random_corpus(Random(seed)) for seed in range(100)]
     corpora.append([holding(f"key{n}" for n in range(400))])
     cases = [(tmp_path / f"{number}.rng", documents) for number, documents in enumerate(corpora)]
@@ -107,6 +149,76 @@ def test_jing_accepts_them_too(tmp_path):
     done = run_jing(cases, tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     assert run_jing([(cases[0][0], [b"<a><d/></a>"])], tmp_path).returncode == 1
+
+
+@pytest.mark.parametrize("seed", range(100, 140))
+def test_xmllint_accepts_them_too(seed, tmp_path):
+    files = []
+    for number, document in enumerate(random_corpus(Random(seed))):
+        files.append(tmp_path / f"{number}.xml")
+        files[-1].write_bytes(document)
+    assert_xmllint_accepts(files, tmp_path)
+
+
+def assert_xmllint_accepts(files, folder, suffixes=("xsd", "dtd", "rng")):
+    schema = lstar.schema.infer(files)
+    for suffix in suffixes:
+        lstar.schema.save(schema, folder / f"s.{suffix}")
+        done = run_xmllint(folder / f"s.{suffix}", files)
+        assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<r><ștampilă ț="1" k="2"><a/></ștampilă><b/></r>',
+        "<r><a><b/><ក/></a><a><ក/><b/></a></r>",
+        '<r ș="1"/>',
+        "<xml:r><a/></xml:r>",
+        '<r xmlns="not a URI"><a/></r>',
+    ],
+)
+def test_names_that_a_format_cannot_declare(text, tmp_path):
+    (tmp_path / "a.xml").write_bytes(text.encode())
+    assert_xmllint_accepts([tmp_path / "a.xml"], tmp_path)
+
+
+def test_entities_that_were_not_loaded_may_hold_anything(tmp_path):
+    names = [f"e{number}" for number in range(250)]  # more than libxml2 reports at once
+    (tmp_path / "a.dtd").write_text("".join(f'<!ENTITY {name} "x">' for name in names))
+    leaves = "".join(f'<{name} n="1" w="{n}&{name};"/>' * 2 for n in "12" for name in names)
+    (tmp_path / "a.xml").write_text(f'<!DOCTYPE r SYSTEM "a.dtd"><r>{leaves}</r>')
+    assert_xmllint_accepts([tmp_path / "a.xml"], tmp_path)
+    (tmp_path / "a.xml").write_text(
+        '<!DOCTYPE r SYSTEM "a.dtd"><r><a n="1" w="1&e1;"/><a n="2" w="2"/></r>'
+    )
+    attributes = lstar.schema.infer(tmp_path / "a.xml").types["a"].attributes
+    assert (attributes["n"].datatype, attributes["w"].datatype) == ("integer", "string")
+
+    (tmp_path / "part").write_text("<chapter><title/></chapter>")
+    (tmp_path / "a.xml").write_text('<!DOCTYPE r [<!ENTITY c SYSTEM "part">]><r><a/>&c;</r>')
+    assert_xmllint_accepts([tmp_path / "a.xml"], tmp_path, ("xsd", "rng"))
+
+
+def test_an_entity_takes_the_namespaces_of_its_place():
+    schema = lstar.schema.infer(
+        b'<!DOCTYPE r [<!ENTITY e "<a/><p:b/>">]>'
+        b'<r xmlns="urn:r" xmlns:p="urn:1">&e;<s xmlns:p="urn:2">&e;</s></r>'
+    )
+    assert schema.types["r"].content.occurrences == ("{urn:r}a", "{urn:1}b", "{urn:r}s")
+    assert schema.types["s"].content.occurrences == ("{urn:r}a", "{urn:2}b")
+
+
+@given(st.integers(0, 10_000), st.integers(5, 200))
+def test_where_the_pieces_end_changes_nothing(seed, size):
+    def found():
+        schema = lstar.schema.infer(random_corpus(Random(seed)))
+        kinds = [*schema.types.values(), *schema.by_name.values()]
+        return [vars(kind) | {"children": None} for kind in kinds]
+
+    whole = found()
+    with mock.patch.object(parsing, "_CHUNK", size):
+        assert found() == whole
 
 
 def test_free_form_content_gets_a_wildcard(tmp_path):
@@ -135,7 +247,7 @@ def test_summing_up_in_pieces_changes_nothing(monkeypatch):
     document = f"<r>{body}</r>".encode()
     whole = str(lstar.schema.infer(document))
     monkeypatch.setattr(reading, "_BATCH_BYTES", 100)
-    monkeypatch.setattr(reading.parsing, "_CHUNK", 700)
+    monkeypatch.setattr(parsing, "_CHUNK", 700)
     assert str(lstar.schema.infer(document)) == whole
     assert whole.startswith("r: (h, (a, b?)+, t)\nh: empty\na: integer")
 
@@ -146,6 +258,9 @@ def test_summing_up_in_pieces_changes_nothing(monkeypatch):
         "\ufeff<é>ü</é>".encode(),
         '<?xml version="1.0" encoding="UTF-16"?>\r\n<é>ü</é>'.encode("utf-16"),
         '<?xml version="1.0" encoding="ISO-8859-1"?><é>ü</é>'.encode("latin-1"),
+        '<?xml version="1.0" encoding="utf8"?><é>ü</é>'.encode(),
+        '<?xml version="1.0" encoding="EUC-JP"?><é>字</é>'.encode("euc-jp"),
+        '<?xml version="1.0" encoding="GB18030"?><é>字</é>'.encode("gb18030"),
         '<!DOCTYPE é SYSTEM "missing.dtd"><é>&uuml;</é>'.encode(),
     ],
 )
@@ -172,6 +287,12 @@ CHAIN = "".join(f'<!ENTITY e{n + 1} "&e{n};">' for n in range(50_000))
         (f'<!DOCTYPE r [<!ENTITY e0 "{"ha" * 50}">{LAUGHS}]><r>&e9;</r>', TooLargeError, "expand"),
         (f'<!DOCTYPE r [<!ENTITY e0 "x">{CHAIN}]><r>&e50000;</r>', TooLargeError, "entities"),
         ("<a>" * 100_000, TooLargeError, "nest more than"),
+        (f'<!DOCTYPE r [<!ENTITY e0 "ha">{LAUGHS}]><r a="&e9;"/>', TooLargeError, "expand"),
+        (f'<!DOCTYPE r SYSTEM "x" [<!ENTITY e0 "h">{LAUGHS}]><r>&e9;</r>', TooLargeError, "expand"),
+        ("<a>" * 2000 + "<b/>" + "</a>" * 2000, TooLargeError, "nest more than"),
+        ('<!DOCTYPE r [<!ENTITY e "<p:a/>">]><r>&e;</r>', FormatError, "unbound prefix"),
+        ("<r>&e;</r>", FormatError, "'e' not defined"),
+        ("<r><a/>", FormatError, "Premature end"),
         ("<r>\n<a>\n</r>", FormatError, "line 3, .*mismatched tag"),
         ("<r><p:a/></r>", FormatError, "line 1, .*unbound prefix"),
         ("", FormatError, "no element found"),
@@ -183,6 +304,32 @@ def test_refusals_name_the_file(text, error, message, tmp_path):
     (tmp_path / "bad.xml").write_text(text)
     with pytest.raises(error, match=rf"bad\.xml.*{message}"):
         lstar.schema.infer(tmp_path)
+
+
+def test_the_deepest_document_and_a_pipe_are_read():
+    assert str(lstar.schema.infer(b"<a>" * 2000 + b"</a>" * 2000)) == "a: (a?)"
+    out, into = os.pipe()
+    os.write(into, b'<!DOCTYPE r SYSTEM "r.dtd"><r>&nbsp;</r>')
+    os.close(into)
+    with os.fdopen(out):
+        assert str(lstar.schema.infer(f"/dev/fd/{out}")) == "r: string"
+
+
+def test_an_output_that_fails_costs_nothing_else(command_here, tmp_path):
+    (tmp_path / "a.xml").write_bytes(document := "<ș><a/></ș>".encode())
+    done = command_here("schema", "a.xml", "-o", "s.xsd", "-o", "s.dtd")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert judge(tmp_path / "s.dtd")(document)
+    assert judge(Path(done.stderr.split()[-1]))(document)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full device")
+def test_a_report_that_fails_leaves_the_schema_in_a_file(command, tmp_path):
+    (tmp_path / "a.xml").write_bytes(holding("ab"))
+    with Path("/dev/full").open("w") as full:
+        done = command("schema", "a.xml", stdout=full)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert judge(Path(done.stderr.split()[-1]))(holding("ab"))
 
 
 def test_the_command(command_here, tmp_path):

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import time
 from random import Random
 
 import pytest
@@ -104,6 +105,144 @@ def test_places_namespaces_wildcards_and_datatypes(tmp_path):
     shown = {label: str(schema.types[label]) for label in ("x.n", "y.n", "z", "v")}
     assert shown == {"x.n": "(v, v?)", "y.n": "(v)", "z": "any elements", "v": "integer"}
     assert all(accepts(document) for accepts in judges(schema, tmp_path).values())
+
+
+def group(name, *inner, more=""):
+    body = f"<xs:complexType><xs:sequence>{''.join(inner)}</xs:sequence></xs:complexType>"
+    return f'<xs:element name="{name}">{body}{more}</xs:element>'
+
+
+def leaf(name, datatype, more=""):
+    if "<" not in datatype:
+        return f'<xs:element name="{name}" type="xs:{datatype}" {more}/>'
+    return f'<xs:element name="{name}" {more}>{restricted(datatype)}</xs:element>'
+
+
+def restricted(facets):
+    facets = f'<xs:restriction base="xs:string">{facets}</xs:restriction>'
+    return f"<xs:simpleType>{facets}</xs:simpleType>"
+
+
+def constraint(kind, selector, field, more=""):
+    paths = f'<xs:selector xpath="{selector}"/><xs:field xpath="{field}"/>'
+    return f'<xs:{kind} name="{kind}" {more}>{paths}</xs:{kind}>'
+
+
+MANY = 'maxOccurs="unbounded"'
+
+
+@pytest.mark.parametrize(
+    ("datatype", "value"),
+    [
+        ("string", "two words"),
+        ("short", "12"),
+        ("decimal", "1.5"),
+        ("date", "2024-02-29"),
+        ('<xs:pattern value="[A-Z]{2}-[0-9]{3}"/>', "AB-123"),
+        ('<xs:pattern value="[a-z]+"/>', "a"),
+    ],
+)
+@pytest.mark.parametrize("field", [".", "@v"])
+def test_unique_values_do_not_pass_for_a_single_child(datatype, value, field):
+    item, document = leaf("i", datatype, MANY), f"<r><i>{value}</i></r>"
+    if field == "@v":
+        attribute = leaf("v", datatype, 'use="required"').replace("xs:element", "xs:attribute")
+        item = f'<xs:element name="i" {MANY}><xs:complexType>{attribute}</xs:complexType>'
+        item, document = item + "</xs:element>", f'<r><i v="{value}"/></r>'
+    valid = xsd_validator(group("r", item, more=constraint("unique", "i", field)))
+    root = oracles.learn_schema(document.encode(), valid, epsilon=0.1).roots["r"]
+    assert (str(root), bool(root.guarantee)) == ("(i+)", True)
+
+
+@pytest.mark.parametrize(
+    ("inner", "children", "expected"),
+    [
+        (leaf("i", "string", 'maxOccurs="2"'), "<i>a</i>", "(i, i?)"),
+        (leaf("i", "string", f'minOccurs="2" {MANY}'), "<i>a</i><i>b</i>", "(i, i+)"),
+        (leaf("i", "string"), "<i>a</i>", "(i)"),
+        (
+            f"<xs:sequence {MANY}>{leaf('i', 'string')}{leaf('j', 'date')}</xs:sequence>",
+            "<i>a</i><j>2024-01-01</j>",
+            "(i, j)+",
+        ),
+    ],
+)
+def test_unique_values_in_other_models(inner, children, expected):
+    valid = xsd_validator(group("r", inner, more=constraint("unique", "i", ".")))
+    root = oracles.learn_schema(f"<r>{children}</r>".encode(), valid, epsilon=0.1).roots["r"]
+    assert (str(root), bool(root.guarantee)) == (expected, True)
+
+
+def test_unique_values_that_run_out_leave_no_guarantee():
+    item = leaf("i", '<xs:pattern value="[a-z]"/>', MANY)
+    valid = xsd_validator(group("r", item, more=constraint("unique", "i", ".")))
+    root = oracles.learn_schema(b"<r><i>a</i></r>", valid).roots["r"]
+    assert (str(root), root.guarantee) == ("(i+)", None)
+
+
+def test_keys_and_references_in_text():
+    inner = leaf("i", "string", MANY), leaf("see", "string", f'minOccurs="0" {MANY}')
+    more = constraint("key", "i", ".") + constraint("keyref", "see", ".", 'refer="key"')
+    valid = xsd_validator(group("r", *inner, more=more))
+    root = oracles.learn_schema(b"<r><i>a</i><i>b</i><see>b</see></r>", valid).roots["r"]
+    assert (str(root), bool(root.guarantee)) == ("(i+, see*)", True)
+
+
+@pytest.mark.parametrize(
+    ("datatype", "value", "expected"),
+    [
+        ("boolean", "false", "boolean"),
+        ("boolean", "1", "boolean"),
+        ("unsignedByte", "1", "integer"),
+        ("long", "-007", "integer"),
+        ("decimal", "3", "decimal"),
+        ("float", "2.5", "double"),
+        ("date", "2024-01-01Z", "date"),
+        ("dateTime", "2024-01-01T10:00:00", "dateTime"),
+        ("time", "10:00:00", "time"),
+        ("string", "3", "string"),
+        ("NMTOKEN", "true", "string"),
+        ("integer", "1" * 20, "string"),
+        ('<xs:enumeration value="1"/><xs:enumeration value="many"/>', "1", "string"),
+    ],
+)
+def test_one_value_and_a_validator_give_the_datatype(datatype, value, expected):
+    attribute = leaf("a", datatype).replace("xs:element", "xs:attribute")
+    body = group("r", leaf("v", datatype)).replace("</xs:sequence>", f"</xs:sequence>{attribute}")
+    document = f'<r a="{value}"><v>{value}</v></r>'.encode()
+    types = oracles.learn_schema(document, xsd_validator(body), epsilon=0.2).types
+    assert (types["v"].text, types["r"].attributes["a"].datatype) == (expected, expected)
+
+
+def test_a_datatype_that_an_attribute_decides_is_widened():
+    def valid(document):
+        root = parsed(document)
+        return not len(root) and (root.get("as") == "word" or (root.text or "").isdigit())
+
+    documents = [b'<r as="n">1</r>', b'<r as="word">one</r>']
+    assert oracles.learn_schema(documents[0], valid).roots["r"].text == "integer"
+    assert oracles.learn_schema(documents, valid).roots["r"].text == "string"
+
+
+def test_the_time_limit_holds_however_many_draws_are_due():
+    parts = "".join(f'<xs:element name="{name}" type="xs:string"/>' for name in "abc")
+    body = f"<xs:complexType><xs:all>{parts}</xs:all></xs:complexType>"
+    valid = xsd_validator(f'<xs:element name="r">{body}</xs:element>')
+    began = time.process_time()
+    schema = oracles.learn_schema([holding("abc")], valid, epsilon=1e-7, max_seconds=0.3)
+    assert (schema.stop, str(schema.roots["r"])) == (lstar.Stop.MAX_SECONDS, "(a, b, c)")
+    assert time.process_time() - began < 2
+
+
+def test_the_time_limit_holds_while_documents_are_read(command_here, tmp_path, monkeypatch):
+    (tmp_path / "r.xml").write_bytes(holding("ab"))
+    arguments = "schema", "r.xml", "--predicate", "builtins:bool", "--max-seconds", 0
+    done = command_here(*arguments)
+    assert (done.returncode, done.stdout[:9]) == (3, "r: (a, b)")
+    monkeypatch.setattr(oracles.schemas.learning, "_GRACE", 0)
+    done = command_here(*arguments)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "before the documents had been read" in done.stderr
 
 
 def test_lists_of_one_name_whose_items_differ():

@@ -94,6 +94,8 @@ def read_dtd(path: Path) -> Dtd:
         b'<!DOCTYPE _ [<!ENTITY % _.a SYSTEM "a"><!ENTITY % _.b SYSTEM "b">%_.a;%_.b;]><_/>'
     )
     root = parsing.finish(parser)
+    if (fatal := parser.feed_error_log.filter_from_fatals()) and fatal[0].filename == "<string>":
+        raise FormatError(f"{path} ends within a declaration")
     parsing.check(parser, path)
     for error in parser.feed_error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
         raise FormatError(f"{path}, line {error.line}: {error.message.strip()}")
