@@ -89,10 +89,13 @@ def _deliver(schema: Schema, outputs: list[Path], options: SimpleNamespace) -> N
     except BrokenPipeError:
         raise
     except (OSError, LstarError) as error:
-        problems.append(f"cannot write the report: {getattr(error, 'strerror', error)}")
+        if isinstance(error, OSError):
+            problems.append(f"cannot write to standard output: {error.strerror}")
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try again at its exit
+        else:
+            problems.append(str(error))
         spares += [] if is_kept else [_spare(schema, "schema.rng")]
-        with suppress(OSError, LstarError):
-            sys.stdout.close()  # or Python would try again at its exit
     if problems:
         kept = ", ".join(str(each.files[0]) for each in spares if each)
         raise FormatError("; ".join(problems + [f"the schema is in {kept}"] * bool(kept)))

@@ -227,6 +227,7 @@ def _has_markup_entities(root: Element) -> bool:
 
 def prune(root: Element) -> None:
     """Leave only the elements that may be unfinished: the root, its last child, and so on."""
+    etree.Element("bin").extend([*root.itersiblings()])  # comments after the root
     element = root
     while True:
         # libxml2 appends to a last text node by a length of its own, so none may be left.

@@ -92,18 +92,15 @@ class Place:
 
     def unsettled(self, names: Sequence[str]) -> Pieces:
         """The pieces with these children, all of whose values can still be changed."""
-        subtrees = {
-            n: written(self.stock.subtree((*self.path, n)), self._inner) for n in set(names)
-        }
+        subtrees = {n: self._subtree(n) for n in set(names)}
         return self._head + [piece for name in names for piece in subtrees[name]] + self._tail
 
     @property
     def whole(self) -> Pieces:
-        return self.before + written(self.node, self.scope) + self.after
+        return self._around(self.node)
 
     def with_node(self, node: Node) -> bytes:
-        pieces = self.before + written(node, self.scope) + self.after
-        return self.references.document(self.doctype, pieces)
+        return self.references.document(self.doctype, self._around(node))
 
     def with_parts(self, *parts: Node | str) -> bytes:
         return self.with_node(replace(self.node, parts=list(parts)))
@@ -126,8 +123,14 @@ class Place:
             scope=self._inner,
         )
 
+    def _around(self, node: Node) -> Pieces:
+        return self.before + written(node, self.scope, self.references.check_time) + self.after
+
+    def _subtree(self, name: str) -> Pieces:
+        node = self.stock.subtree((*self.path, name))
+        return written(node, self._inner, self.references.check_time)
+
     def _row(self, names: Sequence[str]) -> Pieces:
         for name in set(names) - self._subtrees.keys():
-            subtree = written(self.stock.subtree((*self.path, name)), self._inner)
-            self._subtrees[name] = self.references.simplified(subtree)
+            self._subtrees[name] = self.references.simplified(self._subtree(name))
         return [piece for name in names for piece in self._subtrees[name]]

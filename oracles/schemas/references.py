@@ -29,22 +29,24 @@ class References:
         """Unique within each document, and free to change: they may be IDs."""
         self.varied: dict[Kind, Variation] = {}
         """Found by `Uniqueness` to need a new value in each copy."""
-        self._validator, self._check_time = validator, validator.budget.check_time
+        self._validator, self.check_time = validator, validator.budget.check_time
         repeating: set[Kind] = set()
         sharing: dict[Kind, set[Kind]] = defaultdict(set)
         cases: dict[Kind, tuple[int, Document, Node, str]] = {}
         for document in sorted(documents, key=lambda document: document.root.size):
             uses = [
                 (kind, node, name, text)
-                for _, node in document.walk(self._check_time)
+                for _, node in document.walk(self.check_time)
                 for name, (kind, text) in node.values()
                 if _NAME_LIKE.fullmatch(text)
             ]
             holders: dict[str, Counter[Kind]] = defaultdict(Counter)
             for kind, _, _, text in uses:
+                self.check_time()
                 for token in text.split():
                     holders[token][kind] += 1
             for kind, node, name, text in uses:
+                self.check_time()
                 others = holders[text.split()[0]]
                 if others[kind] > 1 or " " in text:
                     repeating.add(kind)
@@ -71,7 +73,7 @@ class References:
             return replace(node, parts=[text])
 
         def with_nodes(*nodes: Node) -> Pieces:
-            return _with(document, node, nodes, self._check_time)
+            return _with(document, node, nodes, self.check_time)
 
         token = (node.attributes[name] if name else node.text).split()[0]
         changed = having(_fresh(token, 1))
@@ -79,7 +81,7 @@ class References:
             if name and unique and valid(with_nodes(having(_fresh(token, _FAR)))):
                 self._free.add(kind)
             return
-        whole = written(document.root, {})
+        whole = written(document.root, {}, self.check_time)
         ways = ([_renamed(piece, token, in_text) for piece in whole] for in_text in (False, True))
         if not (shared and any(valid(way) for way in islice(ways, not name, None))):
             return
@@ -115,6 +117,7 @@ class References:
         self, doctype: str, pieces: Pieces, trial: dict[Kind, Variation] | None = None
     ) -> bytes:
         """Rename repeated keys, and point dangling references at a key that is there."""
+        self.check_time()
         values = [(i, piece) for i, piece in enumerate(pieces) if isinstance(piece, Value)]
         mended, taken = list(pieces), dict[str, Kind]()
         for kinds in (self._keys, self._free):
@@ -164,13 +167,14 @@ def _with(
 ) -> Pieces:
     """The document with one element replaced."""
     if old is document.root:
-        return written(new[0], {})
+        return written(new[0], {}, check_time)
     parent = next(node for _, node in document.walk(check_time) if old in node.parts)
     before, place = parent.parts, parent.parts.index(old)
     parent.parts = [*before[:place], *new, *before[place + 1 :]]
-    pieces = written(document.root, {})
-    parent.parts = before
-    return pieces
+    try:
+        return written(document.root, {}, check_time)
+    finally:
+        parent.parts = before
 
 
 def _joined(doctype: str, pieces: Pieces) -> bytes:

@@ -150,10 +150,11 @@ def closing(node: Node) -> str:
     return f"</{spelled(node.parsed)}>"
 
 
-def written(part: Node | str, scope: Scope) -> Pieces:
+def written(part: Node | str, scope: Scope, check_time: Callable[[], None]) -> Pieces:
     pieces: Pieces = []
     waiting: list[tuple[Node | str, Scope | None]] = [(part, scope)]
     while waiting:
+        check_time()
         part, outer = waiting.pop()
         if isinstance(part, str):
             pieces.append(part if outer is None else escape(part, _IN_TEXT))
