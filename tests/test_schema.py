@@ -48,6 +48,11 @@ CASES = {
         [],
         {},
     ),
+    "nil below a built-in type": (
+        [f'<r {XSI} {XS}><a xsi:type="xs:anyType"><b xsi:type="xs:int" xsi:nil="true"/></a></r>'],
+        [],
+        {},
+    ),
     "a false claim": ([f'<r {XSI} {XS}><r xsi:type="xs:int">one</r></r>'], [], {}),
     "18 digits": (
         ["<r><n>123456789.123456789</n><n>2</n><m>123456789.1234567891</m><m>2</m></r>"],

@@ -74,7 +74,7 @@ class _Writer:
             if not is_schema_name(local := local_part(name)):
                 raise FormatError(f"no XSD can declare a root named {local}; write .rng or .dtd")
             as_root = schema.as_roots.get(name, kind)
-            if as_root.misuses_xsi or (name in lax and any(k.misuses_xsi for k in _below(kind))):
+            if as_root.misuses_xsi or (name in lax and any(map(_fails_undeclared, _below(kind)))):
                 raise FormatError(
                     f"no XSD can accept the xsi attributes of the root {local}, such as xsi:nil "
                     "on an element with content; write .rng or .dtd"
@@ -100,7 +100,8 @@ class _Writer:
         lax = [inner, *_below(inner)] if _has_built_in(inner.xsi_types) else []
         if (
             inner.misuses_xsi
-            or any(kind.misuses_xsi or kind.wildcard or kind.has_unread for kind in lax)
+            or any(map(_fails_undeclared, lax[1:]))
+            or any(kind.wildcard or kind.has_unread for kind in lax)
             or any(name in self._roots for kind in lax for name in kind.children)
         ):
             return f"{label}: XSD forbids the xsi attributes of {name}, so {allowed}"
@@ -231,6 +232,11 @@ def _holds_a_value(kind: ElementType) -> bool:
 
 def _has_built_in(claims: Iterable[str]) -> bool:
     return any(namespace_of(name) == XSD for name in claims)
+
+
+def _fails_undeclared(kind: ElementType) -> bool:
+    """Without a declaration, xsi:type is still checked, but xsi:nil excuses nothing."""
+    return kind.misuses_xsi or (kind.nillable and _has_built_in(kind.xsi_types))
 
 
 def _below(kind: ElementType) -> set[ElementType]:
