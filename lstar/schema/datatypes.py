@@ -48,8 +48,11 @@ class Values:
         if not (self.fitting and values):
             return
         joined = "\0".join(values) + "\0"
-        self.fitting = {name for name in self.fitting if _TYPES[name](joined)}
-        if self.fitting & {"date", "dateTime"} and not all(map(_is_day, values)):
+        if "integer" in self.fitting and _TYPES["integer"](joined):
+            self.fitting &= {"integer", "decimal"}
+        else:
+            self.fitting = {name for name in self.fitting if _TYPES[name](joined)}
+        if self.fitting & {"date", "dateTime"} and not all(map(_is_day, set(values))):
             self.fitting = set()
         if self.fitting and len(self.examples) < _FEWEST_NUMBERS:
             self.examples.update(list(set(values))[:_FEWEST_NUMBERS])

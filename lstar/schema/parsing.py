@@ -104,6 +104,7 @@ class Parse:
         """Of the last piece."""
         self.is_done = False
         self.has_markup_entities: bool | None = None
+        self._may_have_cdata = False
 
     def __iter__(self) -> Iterator[Element]:
         with opened(self.document) as file:
@@ -116,11 +117,13 @@ class Parse:
             parser = new_parser(
                 outside.stand_in, events=events, attribute_defaults=self._defaults, **wanted
             )
-            root = None
+            root, earlier = None, b""
             while not self.is_done:
                 parser.feed(piece)
                 self.size, self.is_done = len(piece), not following
                 root = finish(parser) if self.is_done else root
+                # Only a shortcut: where these characters are other bytes, it is not taken.
+                self._may_have_cdata |= b"]" in piece or b"]" in earlier or b"<" not in piece
                 self.declares = False
                 for event, subject in parser.read_events():
                     if event == "start-ns":
@@ -132,7 +135,7 @@ class Parse:
                 check(parser, self.document, in_names=not self.has_markup_entities)
                 if root is not None:
                     yield root
-                piece, following = following, next(pieces, b"")
+                earlier, piece, following = piece, following, next(pieces, b"")
 
     def settled(self, root: Element) -> Element:
         """The tree, or where it would mislead, a copy that has been written and read again.
@@ -140,6 +143,9 @@ class Parse:
         Validators take a blank CDATA section for text, and lxml shows one only in writing. And
         libxml2 leaves the elements of an entity outside the namespaces of the place of its use.
         """
+        if not (self._may_have_cdata or self.has_markup_entities):
+            return root
+        self._may_have_cdata = False
         data, blanks = _BLANK_CDATA.subn(_FILLED_CDATA, etree.tostring(root, encoding="utf-8"))
         if not (blanks or self.has_markup_entities):
             return root
