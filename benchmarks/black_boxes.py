@@ -16,7 +16,9 @@ ASCII = "".join(map(chr, range(32, 127)))
 
 
 def ours(box, seed, learner=None):
-    teacher = oracles.BlackBoxTeacher(box.function, box.alphabet, box.examples, seed=seed)
+    teacher = oracles.BlackBoxTeacher(
+        box.function, box.alphabet, box.examples, seed=seed, hints=False
+    )
     result = lstar.learn(teacher, learner)
     return result.automaton, result.cost.calls
 
@@ -55,7 +57,7 @@ def alphabets(box, seeds):
     thousand = ASCII + "".join(map(chr, range(0x4E00, 0x4E00 + 1000 - len(ASCII))))
     for alphabet in (box.alphabet, ASCII, thousand):
         teachers = (
-            oracles.BlackBoxTeacher(box.function, alphabet, box.examples, seed=seed)
+            oracles.BlackBoxTeacher(box.function, alphabet, box.examples, seed=seed, hints=False)
             for seed in range(seeds)
         )
         results = list(map(lstar.learn, teachers))
@@ -90,8 +92,8 @@ def main():
     public = public_boxes(arguments.shared)
     if arguments.learners:
         methods = {
-            name: lambda box, seed, name=name: ours(box, seed, name)
-            for name in ("lstar", "ttt", "lsharp")
+            name or "default": lambda box, seed, name=name: ours(box, seed, name)
+            for name in (None, "lstar", "ttt", "lsharp")
         }
         compare("Public box", public, methods, arguments.seeds)
         return

@@ -79,7 +79,7 @@ def main():
             )
             print(
                 f"| {name} | {label} | {result.automaton!r} | {result.stop} | "
-                f"{result.cost.calls:,} | {seconds:.1f} | {sum(truths):,} | {len(wrong)} | {wrong[:4] or ''}",
+                f"{result.cost.calls:,} | {seconds:.1f} | {sum(truths):,} | {len(wrong)} |",
                 flush=True,
             )
 

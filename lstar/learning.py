@@ -17,8 +17,14 @@ from lstar.learners import Learner, LearnerFactory, learner_factory
 from lstar.learners.counterexamples import first_error
 from lstar.learners.grouping import Grouped
 from lstar.learners.snapshot import TableSnapshot
+from lstar.learners.table import table_of
 from lstar.result import Cost, Guarantee, Result, Stop
 from lstar.teacher import Oracle, Restart, Teacher, as_oracle
+
+_AT_A_LIMIT = (
+    "To go on, raise the limit; with a cache, nothing is asked twice. A smaller alphabet makes a "
+    "run cheaper."
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,7 @@ class Run(Iterator[Round]):
         counterexample = None
         while True:
             self._number += 1
-            table = getattr(learner, "table", None)
+            table = table_of(learner)
             cost = self._budget.cost(self._number)
             yield Round(self._number, self._best, counterexample, cost, table and table.snapshot())
             verdict = self._oracle.test(self._best)
@@ -132,7 +138,8 @@ class Run(Iterator[Round]):
             reason += " before the first hypothesis, so the model is only a blank"
         model = self._oracle.model(self._best)
         cost = self._budget.cost(self._number)
-        self.result = Result(model, stop, reason, guarantee, cost, self._oracle.notes())
+        notes = (*self._oracle.notes(), *[_AT_A_LIMIT] * stop.startswith("max_"))
+        self.result = Result(model, stop, reason, guarantee, cost, notes)
         return self.result
 
 

@@ -10,10 +10,11 @@ from itertools import chain, compress, count, islice, product
 from random import Random
 from typing import Any, Unpack
 
-from lstar.alphabet import PRINTABLE_ASCII, UNUSUAL_CHARACTERS, Symbols, Word, brief
+from lstar.alphabet import PRINTABLE_ASCII, UNUSUAL_CHARACTERS, Symbols, Word
 from lstar.automata import Automaton, Dfa
 from lstar.budget import Budget, Halt
 from lstar.errors import BoxError, FlakyError
+from lstar.learners import LearnerFactory
 from lstar.learners.sparse import sparse
 from lstar.pac.sources import seeded
 from lstar.result import Guarantee, PacGuarantee, Stop, counted
@@ -30,7 +31,7 @@ from oracles.programs import Program
 from oracles.samplers import SamplerFunction, as_sampler, word_list
 from oracles.scope import Scope
 from oracles.search import Scene, Strategy
-from oracles.search.lengths import MAX_LIMIT, boundaries
+from oracles.search.lengths import boundaries
 from oracles.search.scene import NEARBY
 from oracles.shrinking import looping_length, without_cycles
 from oracles.testing import PacTests, batches, check_effort, passes
@@ -50,7 +51,7 @@ class BlackBoxTeacher(FunctionOracle):
     `hints=False`, nothing of the function is used but its answers.
     """
 
-    learner = staticmethod(sparse)
+    learner: str | LearnerFactory = staticmethod(sparse)
     groups_symbols = True
     finds_limits = True
 
@@ -149,7 +150,9 @@ class BlackBoxTeacher(FunctionOracle):
         examples = list(self._expected)
         self.ask(examples)
         if self._unread:  # after the first calls, which may import what the function needs
-            self._hints.words, self._hints.constants = collect(self._function, self.alphabet)
+            self._hints.words, self._hints.constants = collect(
+                self._function, self.alphabet, self._was_asked
+            )
             self._unread = False
         core = hypothesis.minimize()
         scene = Scene(core, self._rng, examples, self._counterexamples, self._is_worth_asking)
@@ -167,8 +170,15 @@ class BlackBoxTeacher(FunctionOracle):
             self._counterexamples.append(verdict)
         return verdict
 
+    def _was_asked(self, text: str) -> bool:
+        word = self.alphabet.encode(text) if set(text).issubset(self.alphabet) else None
+        return word in self.known or word in self.stored
+
     def _is_worth_asking(self, word: Word) -> bool:
-        return word not in self.known and word in self._scope
+        if word not in self.known and word in self._scope:
+            return True
+        self.budget.check_time()  # a strategy may go on for long without a new word
+        return False
 
     def _check_growth(self, scene: Scene) -> None:
         if not (found := self._probe.evidence(scene, self._scope.postponed)):
@@ -209,7 +219,8 @@ class BlackBoxTeacher(FunctionOracle):
         self._nested_rounds += 1
         words = (w for w in self._evidence.against(scene.hypothesis) if w not in self._scope)
         word = next((w for w in words if not self._scope.postponed.isdisjoint(w)), None)
-        if word is None or self._nested_rounds > _NESTED_ROUNDS or self._scope.withholds(word):
+        is_last = word is None or len(word) > _SHORT or self._nested_rounds > _NESTED_ROUNDS
+        if is_last or self._scope.withholds(word or ()):
             self._stop_growing(scene, self._nesting or "")
         assert word is not None
         return word

@@ -93,7 +93,7 @@ def _twins(scene: Scene, symbols: list[int]) -> Iterator[tuple[int, int, int]]:
     states = list(scene.access)
     rows = np.hstack([scene.hypothesis.transitions[:, symbols], scene.hypothesis.codes])[states]
     for column, symbol in enumerate(symbols):
-        masked, alike = rows.copy(), defaultdict(list)
+        masked, alike = rows.copy(), defaultdict[bytes, list[int]](list)
         masked[:, column] = 0
         for state, key in zip(states, row_keys(masked), strict=True):
             for twin in alike[key][:_TWINS]:

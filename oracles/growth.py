@@ -72,6 +72,7 @@ class CountingProbe:
         pumps = (pump for pump in _pumps(scene) if ignored.isdisjoint(pump.word))
         for pump in islice(self._untried(pumps), _TRIES_PER_ROUND):
             if self._counts(pump):
+                self._oracle.ask([pump.pumped(extra, extra) for extra in range(3)])
                 brackets = frozenset(chain(*scene.spelled("".join(BRACKETS))))
                 nests = brackets.intersection(pump.first.unit) and len(scene.classes) > 2
                 return Growth(self._describe(pump), brackets if nests else frozenset())

@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -97,7 +98,7 @@ class _Fields:
 
 class _Fit(NamedTuple):
     limit: Limit
-    score: tuple[int, ...]
+    score: tuple[Any, ...]
 
 
 def _best_start(weights: Integers, accepted: _Fields, rejected: _Fields) -> _Fit | None:
@@ -119,7 +120,7 @@ def _best_start(weights: Integers, accepted: _Fields, rejected: _Fields) -> _Fit
     pairs = np.unique(words[refused] * accepted.size + states[refused])
     explained = np.bincount(pairs % accepted.size, minlength=accepted.size)
 
-    def score(state: int) -> tuple[int, ...]:
+    def score(state: int) -> tuple[Any, ...]:
         return explained[state], -np.count_nonzero(~closing[state]), most[state] - too_long[state]
 
     start = max(dict.fromkeys(states[over].tolist()), key=score)  # of equals, the earliest
@@ -135,16 +136,22 @@ def _weightings(core: Dfa, word: Word) -> Iterator[Integers]:
     """What a limit on this word might count, the plainest first."""
     table, path = core.transitions, core.path(word)
     everything = np.ones(len(core.alphabet), np.intp)
+    in_words = np.array([len(str(s)) == 1 and str(s).isalnum() for s in core.alphabet])
+
+    def separates(label: Integers) -> bool:
+        return not in_words[label].any()
+
     looping = [state for state, count in enumerate(np.bincount(path)) if count > 1]
-    fields, counted = [everything], []
+    fields: list[Any] = [everything]
+    counted = []
     for states in dict.fromkeys(frozenset(component(core, state)) for state in looping):
         inside = np.isin(table[list(states)], list(states)).any(axis=0)
         visited = states.intersection(path)
         labels = _distinct(table[s] == t for s in sorted(visited) for t in sorted(states))
-        fields += [inside, *(inside & ~label for label in labels), *labels]
+        fields += [inside, *(inside & ~label for label in labels if separates(label)), *labels]
         counted += [(field, label) for field in (everything, inside) for label in labels]
-    steps = dict.fromkeys(zip(path, path[1:], strict=False))
-    fields += [table[state] != target for state, target in steps]
+    steps = dict.fromkeys(pairwise(path))
+    fields += [~label for s, target in steps if separates(label := table[s] == target)]
 
     def weightings() -> Iterator[Integers]:
         for sizes in _distinct([everything, *map(np.array, encoded_sizes(core.alphabet).values())]):

@@ -6,8 +6,8 @@ import inspect
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import AsyncGeneratorType
 from itertools import islice
+from types import AsyncGeneratorType
 from typing import Any, TypeAlias
 
 from lstar.alphabet import brief

@@ -17,8 +17,8 @@ from typing import IO, Any
 
 from lstar.alphabet import brief
 from lstar.errors import BoxError, InputError
+from oracles.tracebacks import exception_in, shows_crash
 
-_TRACEBACK = "Traceback (most recent call last):"
 _SCRIPTS = (".awk", ".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".R", ".rb", ".sh")
 
 
@@ -104,18 +104,15 @@ class Child:
         last_line = self._last_words().rpartition("\n")[2]
         return f"{ending}, saying {brief(last_line)}" if last_line else ending
 
-    def complaint(self, temporary_file: str | None) -> str:
+    def complaint(self, word_file: str | None) -> str:
         """The end of its standard error, without what differs from run to run."""
         text = self._last_words()
-        if _TRACEBACK in text:
-            text = text.rpartition("\n")[2]
-        return text.replace(temporary_file, "") if temporary_file else text
+        if exception := exception_in(text):
+            text = text[exception.start() :]
+        return text.replace(word_file, "") if word_file else text
 
-    def died_of_exception(self) -> bool:
-        """Whether Python ended it with a traceback, other than for a ValueError."""
-        text = self._last_words()
-        is_traceback = _TRACEBACK in text
-        return is_traceback and not text.rpartition("\n")[2].startswith("ValueError")
+    def died_of_exception(self, word_file: str | None) -> bool:
+        return shows_crash(self._last_words(), word_file)
 
     def _last_words(self) -> str:
         self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 65536))

@@ -161,13 +161,14 @@ class Command(Program):
                 stack.callback(timer.cancel)
                 timer.start()
             status = child.process.wait()
-            crashed = status and self._minds_tracebacks and child.died_of_exception()
+            word_file = fillings.get("{file}")
+            crashed = status and self._minds_tracebacks and child.died_of_exception(word_file)
             if crashed or (status and status not in self._rejects):
                 rejects = sorted({*self._rejects, status})
                 hint = f"; if that means reject, add --reject-status {status} (rejects={rejects})"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:
-                return status == 0 or Rejection(child.complaint(fillings.get("{file}")))
+                return status == 0 or Rejection(child.complaint(word_file))
             stdout.seek(0)
             if len(output := stdout.read(LONGEST_REPLY + 1)) > LONGEST_REPLY:
                 raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes")

@@ -23,7 +23,7 @@ def without_cycles(
     span, tries, right = len(word), 0, list[Word]()
     path, places = _visits(word, hypothesis)
     while span and tries < MAX_TRIES:
-        start, last_cut = 0, ()
+        start, last_cut = 0, word[:0]
         while start < len(word) and tries < MAX_TRIES:
             state = path[start]
             stop = places[state][bisect_right(places[state], start + span) - 1]

@@ -16,6 +16,8 @@ from lstar.result import PacGuarantee
 from oracles.box import Box
 
 MOST_DRAWN_AT_ONCE = 4096
+PAUSE: Word = (-1,)
+"""In a stream of words: what follows depends on the answers so far, so ask for them now."""
 
 
 def check_effort(effort: float) -> float:
@@ -40,10 +42,11 @@ def batches(words: Iterable[Word], is_new: Callable[[Word], bool]) -> Iterator[l
     new: set[Word] = set()
     asked, size = 0, 8
     for word in words:
-        batch.append(word)
-        if is_new(word):
-            new.add(word)
-        if len(new) == size or len(batch) == MOST_DRAWN_AT_ONCE:
+        if word is not PAUSE:
+            batch.append(word)
+            if is_new(word):
+                new.add(word)
+        if len(new) == size or len(batch) == MOST_DRAWN_AT_ONCE or word is PAUSE:
             yield batch
             asked += len(new)
             batch, new, size = [], set(), 8 * min(1 + asked // 64, 64)

@@ -98,7 +98,7 @@ def test_accepted_words_are_found_without_examples():
 
 
 def test_finding_no_accepted_word_is_no_success():
-    result = learn("open sesame".__eq__, string.ascii_lowercase + " ")
+    result = learn("open sesame".__eq__, string.ascii_lowercase + " ", hints=False)
     assert (result.passed, result.stop, result.guarantee) == (False, "no_accepted_word", None)
     assert "give an example" in result.reason
 
@@ -181,18 +181,33 @@ def test_targets_that_are_not_regular_end_by_themselves(box, alphabet, examples,
 
 
 def test_bounded_nesting_is_not_taken_for_growth():
-    def shallow(word):
-        depths = np.cumsum([0] + [1 if c == "(" else -1 for c in word])
-        return bool(depths[-1] == 0 and depths.min() >= 0 and depths.max() <= 20)
-
-    result = learn(shallow, "()")
+    result = learn(lambda word: shallow(word, 20), "()")
     assert (result.stop, result.automaton.size) == ("passed", 22)
 
 
-def test_max_states_replaces_the_teachers_own_limit():
-    result = lstar.learn(oracles.BlackBoxTeacher(balanced, "()"), max_states=20)
-    assert result.stop == "max_states"
-    assert 15 < result.automaton.size <= 20
+def shallow(word, deepest):
+    depths = np.cumsum([0] + [1 if c == "(" else -1 for c in word])
+    return bool(depths[-1] == 0 and depths.min() >= 0 and depths.max() <= deepest)
+
+
+@pytest.mark.parametrize("limit", [20, 300, 5000])
+def test_a_limit_on_states_leaves_the_diagnosis_on(limit):
+    result = lstar.learn(oracles.BlackBoxTeacher(balanced, "()"), max_states=limit)
+    assert (result.stop, "counts '(' against ')'" in result.reason) == ("growing", True)
+    assert result.cost.calls < 2000
+
+
+def test_max_states_admits_a_target_that_stops_counting_below_it():
+    teacher = oracles.BlackBoxTeacher(lambda word: shallow(word, 140), "()", effort=0.2)
+    assert lstar.learn(teacher).stop == "growing"
+    assert lstar.learn(teacher, max_states=200).stop != "growing"
+
+
+def test_max_states_holds():
+    box = re.compile("abcdefghijklmnopqrstuvwxyz|z{1,400}").fullmatch
+    for limit in (20, 100):
+        result = lstar.learn(oracles.BlackBoxTeacher(box), max_states=limit)
+        assert (result.stop, result.automaton.size <= limit) == ("max_states", True)
 
 
 @pytest.mark.parametrize("alphabet", ["a", "ab"])

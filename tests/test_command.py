@@ -180,7 +180,7 @@ def test_a_limit_has_its_own_status_and_writes_the_model(command_here, tmp_path)
 
 
 def test_no_accepted_word_writes_no_model(command_here, tmp_path):
-    done = command_here("learn", "--regex", "open sesame", "-o", "m.json")
+    done = command_here("learn", "--regex", "open sesame", "--no-hints", "-o", "m.json")
     assert done.returncode == 4
     assert "give an example" in done.stdout
     assert not (tmp_path / "m.json").exists()

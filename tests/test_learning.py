@@ -80,3 +80,11 @@ def test_bad_arguments_fail_before_the_first_round(arguments, cause):
 def test_a_function_is_not_a_teacher():
     with pytest.raises(InputError, match="not a teacher"):
         lstar.learn(even_even)
+
+
+def test_a_users_learner_may_have_a_table_of_its_own():
+    class Mine(lstar.learners.LEARNERS["ttt"]):
+        table = (("anything",),)
+
+    teacher = oracles.BlackBoxTeacher(lambda word: word == "ab", "ab")
+    assert list(lstar.learn(teacher, Mine).automaton.words()) == ["ab"]

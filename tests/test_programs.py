@@ -142,3 +142,35 @@ def test_a_process_that_falls_out_of_step_is_an_error(script, cause):
 def test_bad_commands(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("import json; json.loads('{')", False),
+        ("b'\\xff'.decode()", False),
+        ("raise ValueError('two\\nlines')", False),
+        ("class A(ValueError): pass\nclass B(A): pass\nraise B('no')", False),
+        ("from rules import Bad; raise Bad()", False),
+        ("try: {}[1]\nexcept KeyError: int('x')", False),
+        ("class Broken(KeyError): pass\nraise Broken('ValueError')", "Broken"),
+        ("try: int('x')\nexcept ValueError: {}[1]", "KeyError"),
+        ("def (", "SyntaxError"),
+        ("  x = 1", "IndentationError"),
+    ],
+)
+def test_a_python_program_rejects_by_any_value_error(source, verdict, tmp_path):
+    (tmp_path / "rules.py").write_text("class Bad(ValueError):\n    pass\n")
+    (tmp_path / "main.py").write_text(source)
+    box = oracles.Command([sys.executable, "-S", tmp_path / "main.py"])
+    if verdict:
+        with pytest.raises(BoxError, match=verdict):
+            box("a")
+    else:
+        assert box("a") is False
+
+
+def test_a_syntax_error_in_the_word_is_a_verdict():
+    assert oracles.Command([sys.executable, "-S", "{file}"])("def (") is False
+    with pytest.raises(BoxError, match="No module named"):
+        oracles.Command([sys.executable, "-S", "-m", "no_such_module"])("a")

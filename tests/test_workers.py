@@ -18,8 +18,8 @@ from lstar.errors import BoxError
 is_int = oracles.parses(int)
 
 
-def run(function, **options):
-    teacher = oracles.BlackBoxTeacher(function, INT_ALPHABET, effort=0.3, **options)
+def run(function, hints=False, **options):
+    teacher = oracles.BlackBoxTeacher(function, INT_ALPHABET, effort=0.3, hints=hints, **options)
     result = lstar.learn(teacher)
     assert same(result.automaton, INT)
     return result.cost.calls, list(teacher.known)
@@ -44,7 +44,16 @@ def test_every_way_of_calling_gives_the_same_run():
     with ThreadPoolExecutor(3) as pool:
         assert run(is_int, workers=pool) == alone
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        assert run(re.compile(r" *[+-]?\d+(_\d+)* *").fullmatch, workers=pool) == alone
+        assert run(is_int, workers=pool) == alone
+        matches = re.compile(r" *[+-]?\d+(_\d+)* *").fullmatch
+        assert run(matches, workers=pool) == run(matches)
+
+
+def test_hints_do_not_depend_on_the_workers():
+    alone = run(is_int, hints=True)
+    assert run(is_int, hints=True, workers=5) == alone
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert run(is_int, hints=True, workers=pool) == alone
 
 
 def test_async_boxes_work_inside_a_running_loop():

@@ -72,12 +72,12 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
             positive, negative = positive + sample.positive, negative + sample.negative
         settings |= {"negative_examples": negative, "hints": not options.no_hints}
         return oracles.BlackBoxTeacher(function, alphabet, positive, **settings)
+    assert alphabet
     if sample:
         if positive or negative:
             raise InputError("with --teacher pac, the test draws from --sample or from examples")
         settings["source"] = sample.shuffled(options.seed)
     elif words := positive + negative:
-        assert alphabet
         settings["sampler"] = Mixture({RandomWords(alphabet): 1, Mutations(words, alphabet): 1})
     return oracles.PacTeacher(function, alphabet, **settings)
 

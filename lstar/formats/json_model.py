@@ -55,7 +55,9 @@ def with_limits(core: Automaton, document: dict[str, Any]) -> Automaton:
     if document["version"] == VERSION:
         return core
     if not isinstance(core, Dfa):
-        raise FormatError(f"a {core.name} cannot have limits")
+        raise FormatError(
+            f"its format version is 2, which has limits that a {core.name} cannot have"
+        )
     limits = []
     for fields in _field(document, "limits", list):
         if not isinstance(fields, dict):

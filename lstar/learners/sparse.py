@@ -26,10 +26,10 @@ from lstar.learners.ttt import Transition, Ttt
 from lstar.teacher import Oracle
 
 _DEAD = -1
-_SHORT_SPINE = 16  # up to here every suffix is tried, which finds forms that nothing else suggests
+_SHORT_SPINE = 12  # up to here every suffix is tried, which finds forms that nothing else suggests
 _SIFT_BATCH = 8  # suffixes asked at once in a full sift, for the sake of workers
 _GUESSES = 3
-_WRONG_GUESSES, _NARROW = 4, 16
+_NARROW = 16  # symbols
 
 
 def sparse(oracle: Oracle) -> Learner:
@@ -71,6 +71,7 @@ class SparseDfa:
         self._rungs_after: dict[int, Counter[int]] = defaultdict(Counter)
         self._untried: dict[Transition, list[int]] = {}
         self._wrong_guesses = 0
+        self._has_given_up_guessing = False
         if oracle.ask([()])[0]:
             self._add_state((), self._subtrees[0], 0)
 
@@ -122,9 +123,7 @@ class SparseDfa:
 
     @property
     def _is_thorough(self) -> bool:
-        """Guesses fail on dates and check digits. With few symbols it is affordable to try all."""
-        guesses_fail = self._wrong_guesses >= _WRONG_GUESSES and self._width <= _NARROW
-        return guesses_fail or len(self._suffixes) <= _SHORT_SPINE
+        return self._has_given_up_guessing or len(self._suffixes) <= _SHORT_SPINE
 
     def _likely_rungs(self, state: int) -> Iterable[int]:
         """A transition may end the word, loop, or lead where another from its state does."""
@@ -211,11 +210,16 @@ class SparseDfa:
             if self._targets[state][symbol] == old:
                 self._split(old, transition, fault.suffix)
             else:
-                self._wrong_guesses += 1
-                if self._wrong_guesses == _WRONG_GUESSES and self._width <= _NARROW:
-                    self._sift_all()
+                self._count_wrong_guess()
 
-    def _sift_all(self) -> None:
+    def _count_wrong_guess(self) -> None:
+        """Dates and check digits are dense after all. With few symbols, all is then sifted."""
+        self._wrong_guesses += 1
+        if self._is_thorough or self._wrong_guesses <= _GUESSES or self._width > _NARROW:
+            return
+        if 3 * sum(map(len, self._incoming.values())) < len(self._access) * self._width:
+            return
+        self._has_given_up_guessing = True
         for state, row in enumerate(self._targets):
             for symbol, target in enumerate(row):
                 if target != _DEAD and self._word((state, symbol)) != self._access[target]:

@@ -236,3 +236,9 @@ class ObservationTable:
 
     def _spell(self, row: int) -> Symbols:
         return self._alphabet.decode(self._tree.word(row))
+
+
+def table_of(learner: object) -> ObservationTable | None:
+    """A user's learner may keep anything else under that name."""
+    table = getattr(learner, "table", None)
+    return table if isinstance(table, ObservationTable) else None

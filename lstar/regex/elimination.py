@@ -33,7 +33,9 @@ def to_regex(dfa: Dfa) -> str:
     """A pattern for `re.fullmatch` that matches exactly the accepted words."""
     if not isinstance(dfa, Dfa) or not dfa.alphabet.is_characters:
         raise InputError("only a DFA over single characters has a regular expression")
-    return (_with_limits(dfa, dfa.outline) if dfa.outline else _expression(dfa)).text
+    if dfa.outline and not dfa.outline.core.is_empty():
+        return _with_limits(dfa, dfa.outline).text
+    return _expression(dfa.outline.core if dfa.outline else dfa).text
 
 
 def _expression(dfa: Dfa) -> Expression:

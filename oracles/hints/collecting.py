@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,9 +28,11 @@ _C_STRING = re.compile(rb"(?<=\0)[!-~]{2,24}(?=\0)")
 _MACHINERY = re.compile(r"^[-_/]|%|[a-z]_[a-z]|GLIBC|\.so\b|^\.(gnu|rela|note|debug|plt|got)")
 
 
-def collect(box: Any, alphabet: Sequence[str]) -> tuple[list[str], list[str]]:
+def collect(
+    box: Any, alphabet: Sequence[str], was_asked: Callable[[str], bool] = lambda _: False
+) -> tuple[list[str], list[str]]:
     """Words of the box's patterns, and its short strings."""
-    texts = _in_files(box.files()) if isinstance(box, Program) else texts_in(box)
+    texts = _in_files(box.files()) if isinstance(box, Program) else texts_in(box, was_asked)
     drawing, words, patterns = PatternWords(alphabet), list[str](), 0
     whole, pieces = list[str](), list[str]()
     for text, flags, is_doc in texts:

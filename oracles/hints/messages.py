@@ -19,7 +19,7 @@ _QUOTED = re.compile(r"""(?<!\w)(?:'([^'\n]*)'|"([^"\n]*)"|[‘`“]([^\n]*?)[�
 _POSITION = re.compile(
     r"\b(?:char(?:acter)?|pos(?:ition)?|offset|index|col(?:umn)?)\W{1,2}(\d{1,6})\b"
 )
-_LISTED = re.compile(r"(?:one of|expected|expecting|choose from|must be)\b:? ([^\n;(]+)", re.I)
+_LISTED = re.compile(r"(?:one of|expected|expecting|choose from|must be)\b:? ([^\n;()]+)", re.I)
 _PROSE = re.compile(r"[^\W\d_]{2,}")
 _LINKS = {"or", "and", "a", "an", "the", "of", "one", "at", "in", "but", "got", "not", "position"}
 
@@ -81,7 +81,7 @@ class Messages:
         self.quoted: dict[str, None] = {}
         """What the messages name, such as the keywords that were expected."""
         self.followed: set[Lead] = set()
-        self._leads: dict[tuple[object, ...], Lead] = {}
+        self._leads: dict[tuple[int, int | None, frozenset[str]], Lead] = {}
         self._templates: set[int] = set()
         self._environment = Environment()
 

@@ -25,7 +25,7 @@ class PatternWords:
     def draw(self, pattern: str, flags: int) -> list[str]:
         """Always the least used branch and count, until nothing new is taken."""
         self._rng, self._uses = Random(0), Counter[tuple[int, int]]()
-        words, idle = [], 0
+        words, idle = list[str](), 0
         with suppress(LstarError, RecursionError):
             tree = parse_pattern(pattern, flags)
             while idle < _IDLE_DRAWS and len(words) < MAX_DRAWS:

@@ -13,7 +13,7 @@ import linecache
 import re
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import EnumType
 from itertools import islice
 from types import (
@@ -32,13 +32,48 @@ from oracles.hints.secrets import Environment, is_secret_name
 MAX_OBJECTS = 20_000
 MAX_FUNCTIONS = 300
 MAX_ITEMS = 1000  # of one collection
+_LOG_SIZE = 200
 _COLLECTIONS = (tuple, list, set, frozenset)
 _ALWAYS_RUN = ("__call__", "__new__", "__init__", "__post_init__", "__contains__", "_missing_")
 # Every program uses these, and they say nothing about its language.
 _PLUMBING = frozenset(
-    "abc asyncio builtins collections concurrent contextlib copy dataclasses enum functools "
-    "getpass importlib inspect io itertools logging lstar netrc numpy operator oracles os posix random re "
-    "secrets socket ssl subprocess sys threading traceback types typing warnings".split()
+    [
+        "abc",
+        "asyncio",
+        "builtins",
+        "collections",
+        "concurrent",
+        "contextlib",
+        "copy",
+        "dataclasses",
+        "enum",
+        "functools",
+        "getpass",
+        "importlib",
+        "inspect",
+        "io",
+        "itertools",
+        "logging",
+        "lstar",
+        "netrc",
+        "numpy",
+        "operator",
+        "oracles",
+        "os",
+        "posix",
+        "random",
+        "re",
+        "secrets",
+        "socket",
+        "ssl",
+        "subprocess",
+        "sys",
+        "threading",
+        "traceback",
+        "types",
+        "typing",
+        "warnings",
+    ]
 )
 
 
@@ -49,9 +84,9 @@ class Text(NamedTuple):
     is_doc: bool = False
 
 
-def texts_in(function: Any) -> list[Text]:
+def texts_in(function: Any, was_asked: Callable[[str], bool]) -> list[Text]:
     """The nearest to `function` first."""
-    return _Reader().read(function)
+    return _Reader().read(function, was_asked)
 
 
 class _Reader:
@@ -66,7 +101,7 @@ class _Reader:
         self._texts: dict[Text, bool] = {}
         """With whether each is written in the code, as opposed to held in a variable."""
 
-    def read(self, function: Any) -> list[Text]:
+    def read(self, function: Any, was_asked: Callable[[str], bool]) -> list[Text]:
         self._add([function])
         while self._waiting:
             self._visit(self._waiting.popleft())
@@ -74,7 +109,9 @@ class _Reader:
         environment = Environment()
 
         def is_own(text: str) -> bool:
-            return text not in environment or f'"{text}"' in source or f"'{text}'" in source
+            """Not from the environment, and not one of our own queries in a log or a memo."""
+            is_foreign = was_asked(text) or text in environment
+            return not is_foreign or f'"{text}"' in source or f"'{text}'" in source
 
         return [text for text, written in self._texts.items() if written or is_own(text.value)]
 
@@ -92,6 +129,8 @@ class _Reader:
 
     def _visit(self, value: Any) -> None:
         kind = type(value)  # `isinstance` would run a proxy's `__class__`
+        if _is_log(value):
+            return
         if issubclass(kind, str):
             self._texts.setdefault(Text(str.__str__(value)), False)
         elif kind is bytes:
@@ -173,7 +212,9 @@ class _Reader:
 
     def _read_code(self, code: CodeType, namespace: dict[str, Any]) -> None:
         steps = list(dis.get_instructions(code))
-        secret_lines = {line for step in steps if _names_secret(step) for line in _lines(step)}
+        secret_lines = {
+            line for step in steps if _names_secret(step, code) for line in _lines(step)
+        }
         for step in steps:
             if step.opcode in dis.hasconst and not secret_lines.intersection(_lines(step)):
                 for text in _strings(step.argval) if step.opname != "KW_NAMES" else ():
@@ -195,6 +236,14 @@ class _Reader:
 
 def _is_plumbing(module: object) -> bool:
     return type(module) is str and module.partition(".")[0].lstrip("_") in _PLUMBING
+
+
+def _is_log(value: Any) -> bool:
+    """Whether a collection seems to hold an earlier run's queries, of which "" is the first."""
+    base: Any = next((each for each in (list, set, dict) if issubclass(type(value), each)), None)
+    if base is None or base.__len__(value) < _LOG_SIZE:
+        return False
+    return any(type(item) is str and not item for item in base.__iter__(value))
 
 
 def _in_order(base: Any, collection: Any) -> list[Any]:
@@ -225,8 +274,10 @@ def _lines(step: dis.Instruction) -> range:
     return range(place.lineno, (place.end_lineno or 0) + 1) if place and place.lineno else range(0)
 
 
-def _names_secret(step: dis.Instruction) -> bool:
+def _names_secret(step: dis.Instruction, code: CodeType) -> bool:
     """Whether a step names a variable, attribute, keyword or key that may hold a secret."""
-    assigned = step.opname.startswith("STORE") or step.opname == "KW_NAMES"
-    names = (name for name in _strings(step.argval) if name.replace("-", "_").isidentifier())
+    is_constant = step.opcode in dis.hasconst
+    named = code.co_consts[step.arg or 0] if is_constant else step.argval
+    names = (name for name in _strings(named) if name.replace("-", "_").isidentifier())
+    assigned = is_constant or step.opname.startswith("STORE")
     return any(is_secret_name(name, assigned) for name in names)

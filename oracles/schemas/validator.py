@@ -18,6 +18,7 @@ from oracles.functions import FunctionOracle
 from oracles.store import Store
 
 _AT_ONCE = 256
+_NEAR_CHILDREN = search.in_order(search.short_words, search.NEAR)
 
 
 class _Digests(Alphabet):
@@ -75,7 +76,7 @@ class Validator(FunctionOracle):
 def _bounded_search(scene: search.Scene) -> Iterable[Word]:
     """A long sequence has too many pairs of transitions to try them all, so those are sampled."""
     most = 30_000 + 10 * len(scene.live) * len(scene.classes)
-    return islice(search.DEFAULT(scene), scene.scaled(most))
+    return islice(_NEAR_CHILDREN(scene), scene.scaled(most))
 
 
 def _returning_names(scene: search.Scene) -> Iterator[Word]:
@@ -89,6 +90,9 @@ def _returning_names(scene: search.Scene) -> Iterator[Word]:
 class ChildrenTeacher(BlackBoxTeacher):
     """Asks a sequence of names by way of `document`, which builds the document that has them."""
 
+    learner = "ttt"
+    finds_limits = False
+
     def __init__(
         self,
         validator: Validator,
@@ -99,7 +103,14 @@ class ChildrenTeacher(BlackBoxTeacher):
     ) -> None:
         strategy = search.in_order(_bounded_search, _returning_names, search.long_loops)
         super().__init__(
-            document, names, examples, kind=Dfa, timeout=None, strategy=strategy, **settings
+            document,
+            names,
+            examples,
+            kind=Dfa,
+            hints=False,
+            timeout=None,
+            strategy=strategy,
+            **settings,
         )
         self._validator, self._document = validator, document
 

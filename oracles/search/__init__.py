@@ -8,6 +8,7 @@ from oracles.search.combine import Strategy, at_effort, in_order, interleave, pe
 from oracles.search.discovery import (
     common_words,
     extensions,
+    fields,
     insertions,
     lists,
     short_words,
@@ -15,25 +16,15 @@ from oracles.search.discovery import (
     widths,
     wrappings,
 )
-from oracles.search.guesses import (
-    class_words,
-    detours,
-    edits,
-    example_pieces,
-    first_words,
-    gaps,
-    lookalikes,
-    runs,
-    splices,
-)
+from oracles.search.guesses import edits, first_words, gaps, lookalikes, runs
 from oracles.search.hinted import hinted_words, leads
 from oracles.search.lengths import long_loops, longest_loops
 from oracles.search.limits import extremes, short_loops
 from oracles.search.scene import Scene
 from oracles.search.systematic import (
     analogies,
+    dead_ends,
     merges,
-    paths,
     stand_ins,
     transition_pairs,
     transitions,
@@ -41,41 +32,78 @@ from oracles.search.systematic import (
 )
 
 NEAR: Strategy = interleave(
-    class_words,
     transitions,
     transition_pairs,
     walks,
     stand_ins,
     extremes,
     short_loops,
-    example_pieces,
     runs,
     gaps,
     lookalikes,
-    detours,
     edits,
-    splices,
 )
 """Random words in and around the hypothesis."""
 
+# A random strategy is paid for again after each counterexample, and the others only once. So a
+# glance takes the easy counterexamples, and the full random search comes when all else has passed.
 DEFAULT: Strategy = in_order(
     at_effort(0.05, NEAR),
     hinted_words,
     common_words,
-    paths,
     merges,
     analogies,
     wrappings,
     substitutions,
     widths,
     extensions,
+    fields,
     insertions,
     lists,
     leads,
     short_words,
     leads,
+    dead_ends,
     long_loops,
     first_words,
     persistent(NEAR),
     longest_loops,
 )
+
+__all__ = [
+    "DEFAULT",
+    "NEAR",
+    "Scene",
+    "Strategy",
+    "analogies",
+    "at_effort",
+    "common_words",
+    "dead_ends",
+    "edits",
+    "extensions",
+    "extremes",
+    "fields",
+    "first_words",
+    "gaps",
+    "hinted_words",
+    "in_order",
+    "insertions",
+    "interleave",
+    "leads",
+    "lists",
+    "long_loops",
+    "longest_loops",
+    "lookalikes",
+    "merges",
+    "persistent",
+    "runs",
+    "short_loops",
+    "short_words",
+    "stand_ins",
+    "substitutions",
+    "transition_pairs",
+    "transitions",
+    "walks",
+    "widths",
+    "wrappings",
+]

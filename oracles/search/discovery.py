@@ -6,12 +6,12 @@ for once in a run, however many hypotheses are searched.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice, product, starmap, takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, dropwhile, groupby, islice, product, starmap, takewhile
 
 from lstar.alphabet import Word
 from oracles.search.scene import Scene
-from oracles.search.vocabulary import BRACKETS, FORMATS, QUOTES, TOKENS
+from oracles.search.vocabulary import BRACKETS, FORMATS, QUOTES, SEPARATORS, TOKENS
 
 _ALL_PAIRS = 12_000  # enough for the default alphabet
 _LONGER_WORDS = 600
@@ -26,34 +26,63 @@ def short_words(scene: Scene) -> Iterator[Word]:
 
     def affordable(length: int) -> bool:
         allowed = scene.scaled(_ALL_PAIRS if length == 2 else _LONGER_WORDS)
-        return length == 1 or max(scene.width, 2) ** length <= allowed
+        return length == 1 or max(scene.width**length, 8 * length) <= allowed
 
     for length in takewhile(affordable, count(1)):
         yield from product(range(scene.width), repeat=length)
 
 
 def extensions(scene: Scene) -> Iterator[Word]:
-    """Each symbol where it is not expected, then a digit, a letter, a field or a whole word."""
-    return islice(_extensions(scene), scene.scaled(min(4000, 40 * scene.width)))
+    """Each symbol where it is not expected, then a digit, a letter or a whole word."""
+    tails = dict.fromkeys([*_fillers(scene), _shortest_accepted(scene)])
+    known = [s for s in scene.representatives if scene.usual_after(s)]
 
-
-def _extensions(scene: Scene) -> Iterator[Word]:
-    fillers, again = _fillers(scene), _shortest_accepted(scene)
-    marks = _marks(scene)
-    known = [s for group in scene.classes if scene.usual_after(group[0]) for s in group[:2]]
-    for rank, state in enumerate(_open_states(scene)):
-        access, ending = scene.access[state], scene.completion[state]
+    def words(rank: int, state: int) -> Iterator[Word]:
         # The first states get all symbols. Later, most that matter have shown up somewhere.
-        symbols = _affordable(scene) if rank < scene.scaled(3) else dict.fromkeys(marks + known)
-        for symbol in symbols:
-            if scene.leads_on(state, symbol):
-                continue
-            tails = [*fillers, again]
-            if symbol in marks and not ending:
-                tails += [filler * width for filler in fillers for width in (2, 3, 4)]
-                tails += [(symbol, *again)]
-            for tail in dict.fromkeys(tails):
-                yield (*access, symbol, *tail, *(ending if state else ()))
+        for symbol in _affordable(scene) if rank < scene.scaled(2) else known:
+            for tail in () if scene.leads_on(state, symbol) else tails:
+                yield (*scene.access[state], symbol, *tail, *scene.completion[state] * bool(state))
+
+    states = enumerate(_open_states(scene))
+    return islice(chain(*starmap(words, states)), scene.scaled(1200))
+
+
+def fields(scene: Scene) -> Iterator[Word]:
+    """One more field with its separator: first, last, between two, or instead of the next."""
+    marks, usual = _marks(scene), set(chain(*scene.spelled(SEPARATORS)))
+    narrow = [*_fillers(scene), *scene.spelled(["11", "A"])]
+    wide = scene.spelled(c * width for width in (2, 3, 4) for c in "1aA")
+
+    def words(state: int, separators: Iterable[int], contents: list[Word]) -> Iterator[Word]:
+        access, ending = scene.access[state], scene.completion[state]
+        for mark, content in product(separators, contents):
+            if not access or access[-1] in marks:
+                yield (*access, *content, mark, *ending)
+            elif not scene.leads_on(state, mark):
+                yield (*access, mark, *content, *ending)
+                if ending and ending[0] in marks and mark in usual:
+                    rest = dropwhile(lambda symbol: symbol not in marks, ending[1:])
+                    yield (*access, mark, *content, *rest)
+
+    edges = _field_edges(scene)
+    common, rare = sorted(usual), [mark for mark in marks if mark not in usual]
+    steps = chain(
+        ((state, marks, narrow) for state in edges[:2]),
+        ((state, common, narrow + wide) for state in edges),
+        ((state, rare, narrow[:2]) for state in edges[2:]),
+    )
+    return islice(chain(*starmap(words, steps)), scene.scaled(800 + 30 * len(scene.live)))
+
+
+def _field_edges(scene: Scene) -> list[int]:
+    """The start, and the first state of each kind between two sorts of symbols or at an end."""
+    edges: dict[object, int] = {}
+    for state in scene.live[1:]:
+        before, ending = scene.access[state], scene.completion[state]
+        if not ending or scene.sorts[before[-1]] != scene.sorts[ending[0]]:
+            shape = tuple(sort for sort, _ in groupby(scene.sorts[symbol] for symbol in before))
+            edges.setdefault((shape, not ending), state)
+    return scene.live[:1] + sorted(edges.values(), key=lambda state: bool(scene.distance[state]))
 
 
 def lists(scene: Scene) -> Iterator[Word]:
@@ -69,28 +98,30 @@ def insertions(scene: Scene) -> Iterator[Word]:
     """Each symbol before each way to begin a word, and after each way to end one."""
     starts = [(symbol, *scene.completion[t]) for state, symbol, t in scene.arrows if not state]
     ends = [scene.access[state] for state in scene.live if not scene.completion[state]]
-    most = scene.scaled(6)
+    most = scene.scaled(4)
     for symbol in _affordable(scene):
         yield from ((symbol, *word) for word in starts[:most])
         yield from ((*word, symbol) for word in ends[:most])
 
 
 def substitutions(scene: Scene) -> Iterator[Word]:
-    """Each mark in the place of each other, and each letter in the other case."""
+    """Each mark in the place of another or of a class, and each letter in the other case."""
     alphabet, marks = scene.hypothesis.alphabet, _marks(scene)
 
     def words(state: int, symbol: int, target: int) -> Iterator[Word]:
-        others = (
-            marks if symbol in marks else chain(*scene.spelled(str(alphabet[symbol]).swapcase()))
-        )
+        others = [*chain(*scene.spelled(str(alphabet[symbol]).swapcase()))]
+        if symbol in marks or scene.successors[state].count(target) > len("aA"):
+            others += marks
         unexpected = (other for other in others if not scene.leads_on(state, other))
         return ((*scene.access[state], other, *scene.completion[target]) for other in unexpected)
 
-    return islice(chain(*starmap(words, scene.arrows)), scene.scaled(1500))
+    arrows = sorted(scene.arrows, key=lambda arrow: arrow[1] not in marks)
+    return islice(chain(*starmap(words, arrows)), scene.scaled(100 + 20 * len(scene.live)))
 
 
 def widths(scene: Scene) -> Iterator[Word]:
-    """Each step left out and taken twice, and each field of a fixed width made twice as wide."""
+    """Each step and each field left out and taken twice, and several fields left out."""
+    marks = set(_marks(scene))
     for state, symbol, target in scene.arrows:
         before, after = scene.access[state], scene.completion[target]
         yield before + after
@@ -98,6 +129,8 @@ def widths(scene: Scene) -> Iterator[Word]:
             for place in range(len(after))[:_NEAR]:
                 yield (*before, symbol, *after[:place], *after[place + 1 :])
         yield (*before, symbol, symbol, *after)
+        if symbol in marks:
+            yield from (before + after[i:] for i, later in enumerate(after) if later in marks)
         if (run := len([*takewhile(scene.sort_of(symbol).__contains__, after)])) > 1:
             yield before + after[run:]
             yield before + after[:run] + after
@@ -119,6 +152,7 @@ def common_words(scene: Scene) -> Iterator[Word]:
     yield from scene.spelled(FORMATS)
     yield from scene.spelled(case(t) for t in TOKENS for case in (str.lower, str.title, str.upper))
     yield from placed(scene, scene.spelled(TOKENS), scene.scaled(500))
+    yield from scene.spelled(map("".join, product("1a", SEPARATORS, "1a")))
     for filler in _fillers(scene):
         yield from (filler * length for length in range(_LONGEST_RUN + 1))
 

@@ -3,21 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, count, groupby, islice, product
+from itertools import chain, groupby, islice, product
 
 from lstar.alphabet import Word
 from oracles.search.scene import Scene
-
-
-def class_words(scene: Scene) -> Iterator[Word]:
-    """All single symbols, then the shortest words over the classes."""
-    yield from product(range(scene.width))
-    firsts = scene.representatives
-    if len(firsts) == 1:
-        yield from ((0,) * length for length in range(scene.scaled(64)))
-    else:
-        words = (word for length in count(2) for word in product(firsts, repeat=length))
-        yield from islice(words, scene.scaled(200))
 
 
 def first_words(scene: Scene) -> Iterator[Word]:
@@ -47,22 +36,6 @@ def first_words(scene: Scene) -> Iterator[Word]:
                 word += [scene.pick(few[:2])] * rng.randint(1, 4) + [scene.pick(few)]
             word = word[: -rng.randint(0, 1) or None]
         yield tuple(word)
-
-
-def example_pieces(scene: Scene) -> Iterator[Word]:
-    """The tails of examples after other states, and their middles before other endings."""
-    if not scene.examples:
-        return
-    examples = scene.members(scene.examples, 50)
-    tails = list(
-        dict.fromkeys(word[-n:] for word in examples for n in range(1, len(word) + 1)[:60])
-    )
-    pairs = scene.shuffled_product(scene.live, tails)
-    for state, tail in islice(pairs, scene.scaled(15 * scene.weight)):
-        yield scene.access[state] + tail
-        if scene.rng.random() < 0.3:
-            middle = tail[: scene.rng.randint(1, len(tail))]
-            yield scene.access[state] + middle + scene.completion[scene.plausible_after(state)]
 
 
 def runs(scene: Scene) -> Iterator[Word]:
@@ -126,28 +99,11 @@ def lookalikes(scene: Scene) -> Iterator[Word]:
             yield tuple(scene.pick(scene.sort_of(s)) if rng.random() < share else s for s in word)
 
 
-def detours(scene: Scene) -> Iterator[Word]:
-    """A state, two or three symbols, and an ending of some live state."""
-    for _ in range(scene.scaled(2 * scene.weight * min(len(scene.classes), 10))):
-        state = scene.pick(scene.live)
-        middle = [scene.symbol() for _ in range(scene.pick([2, 2, 3]))]
-        yield (*scene.route_to(state), *middle, *_any_ending(scene, state))
-
-
 def edits(scene: Scene) -> Iterator[Word]:
     """Accepted words, examples and earlier counterexamples, after one or two edits."""
     for _ in range(_usual_number(scene)):
         word = scene.edited(_notable_word(scene, 0.3))
         yield scene.edited(word) if scene.rng.random() < 0.3 else word
-
-
-def splices(scene: Scene) -> Iterator[Word]:
-    """The start of one word with the end of another."""
-    rng = scene.rng
-    for _ in range(_usual_number(scene)):
-        head, tail = _notable_word(scene, 0.2), _notable_word(scene, 0.7)
-        cut = rng.randint(0, len(head))
-        yield head[:cut] + tail[cut if rng.random() < 0.5 else rng.randint(0, len(tail)) :]
 
 
 def _stretched(word: Word, scene: Scene, share: float) -> Word:

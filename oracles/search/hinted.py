@@ -9,6 +9,7 @@ from lstar.alphabet import Word
 from oracles.hints.messages import Lead
 from oracles.search.discovery import placed, reserved
 from oracles.search.scene import Scene
+from oracles.testing import PAUSE
 
 _PLACED_TOKENS = 150
 _WIDTHS = (1, 2, 3, 4, 6, 8)
@@ -32,10 +33,12 @@ def hinted_words(scene: Scene) -> Iterator[Word]:
 def leads(scene: Scene) -> Iterator[Word]:
     """Rejected words with a new error message or a later error position, taken a step further."""
     messages = scene.hints.messages
+    yield PAUSE
     while len(messages.followed) < scene.scaled(12 if scene.live else 60):
         if (lead := messages.next_lead(lambda word: _is_live(scene, word))) is None:
             return
         yield from filter(scene.hints.is_safe, _continuations(scene, lead))
+        yield PAUSE
         messages.followed.add(lead)
 
 

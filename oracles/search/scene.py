@@ -26,7 +26,7 @@ Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
 
 NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
 _MOST_STRAYS = 8
-_MOST_RIVALS = 30
+_MOST_RIVALS, _MOST_IDENTIFIERS = 30, 4
 _MOST_REDRAWS = 50
 _FORCED_WEIGHT, _FEW_FORCED = 0.25, 8
 
@@ -180,6 +180,8 @@ class Scene:
             for rival in islice(self.shuffled(rivals), _MOST_RIVALS):
                 if all(machine.predict(s, rival) == machine.predict(s, state) for s in suffixes):
                     suffixes.append(separator(machine, state, rival, self.representatives))
+                if len(suffixes) == _MOST_IDENTIFIERS:
+                    break
             self._identifiers[state] = suffixes
         return self._identifiers[state]
 

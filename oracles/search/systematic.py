@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import heapq
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product, starmap
 
 from lstar.alphabet import Word
 from oracles.search.scene import Scene
 
-_SIMILAR_STATES = 10
+_SIMILAR_STATES = 6
 _ANALOGY_DEPTH = 1
-_LONGEST_PATH = 6
+_FEW_SYMBOLS = 3
+_MANY_SYMBOLS = 64
 
 
 def transitions(scene: Scene) -> Iterator[Word]:
@@ -27,21 +27,34 @@ def transitions(scene: Scene) -> Iterator[Word]:
     for repeat in range(scene.scaled(2)):
         for state, symbol in islice(scene.shuffled(steps), scene.scaled(len(steps))):
             route = scene.route_to(state) if repeat else scene.access[state]
-            suffixes = scene.identifiers(scene.successors[state][symbol])
+            target = scene.successors[state][symbol]
+            suffixes = scene.identifiers(target)
+            if scene.distance[target] >= scene.distance[state] > 0:  # it may be a shortcut too
+                suffixes = [*suffixes, scene.completion[state][1:]]
             for suffix in [scene.pick(suffixes)] if repeat else suffixes:
                 yield (*route, symbol, *suffix)
             if not scene.leads_on(state, stray := scene.symbol()):
                 yield (*route, stray, *scene.ending_from(scene.plausible_after(state), 0.2))
 
 
+def dead_ends(scene: Scene) -> Iterator[Word]:
+    """Each dead transition with the ending of each state, if the symbols are mostly unalike.
+
+    In text, a symbol's class tells where it may stand. Among tokens nothing does.
+    """
+    if scene.width > min(2 * len(scene.classes), _MANY_SYMBOLS):
+        return
+    dead = [(s, a) for s in scene.live for a in range(scene.width) if not scene.leads_on(s, a)]
+    endings = list(dict.fromkeys(scene.completion.values()))
+    if len(scene.classes) >= scene.width - 1:  # then also by way of one unknown state
+        endings += [(symbol, *ending) for ending in endings for symbol in range(scene.width)]
+    for ending, (state, symbol) in islice(product(endings, dead), scene.scaled(15_000)):
+        yield (*scene.access[state], symbol, *ending)
+
+
 def transition_pairs(scene: Scene) -> Iterator[Word]:
     """Each live transition and each class after it: finds a state that hides behind one arrow."""
-    starts = []
-    for state, exits in scene.exits.items():
-        for group, target in exits:
-            # The arrow that ends a state's access word has been followed by everything already.
-            if (start := (*scene.access[state], group[0])) != scene.access[target]:
-                starts.append((start, target))
+    starts = _joins(scene)  # the other transitions have been followed by everything already
     pairs = scene.shuffled_product(starts, scene.classes)
     most = min(len(starts) * len(scene.classes), 120 * scene.weight)
     for (start, middle), second in islice(pairs, scene.scaled(most)):
@@ -55,17 +68,32 @@ def transition_pairs(scene: Scene) -> Iterator[Word]:
 
 def merges(scene: Scene) -> Iterator[Word]:
     """Where two ways join before a forced stretch, each unexpected class after that stretch."""
-    for state, symbol, target in scene.arrows:
-        word = (*scene.access[state], symbol)
-        if word != scene.access[target] and scene.is_forced(target):
-            while scene.is_forced(target):
-                word, target = (
-                    (*word, step := scene.completion[target][0]),
-                    scene.successors[target][step],
-                )
-            for stray in scene.representatives:
-                for usual in () if scene.leads_on(target, stray) else scene.usual_after(stray)[:3]:
-                    yield (*word, stray, *scene.completion[usual])
+
+    def words(word: Word, state: int) -> Iterator[Word]:
+        while scene.is_forced(state):
+            step = scene.completion[state][0]
+            word, state = (*word, step), scene.successors[state][step]
+        for stray in scene.representatives:
+            for usual in () if scene.leads_on(state, stray) else scene.usual_after(stray)[:3]:
+                yield (*word, stray, *scene.completion[usual])
+
+    joins = [(word, state) for word, state in _joins(scene) if scene.is_forced(state)]
+    joins.sort(
+        key=lambda join: scene.successors[scene.hypothesis.walk(join[0][:-1])].count(join[1])
+    )
+    return islice(chain(*starmap(words, joins)), scene.scaled(200 + 40 * scene.weight))
+
+
+def _joins(scene: Scene) -> list[tuple[Word, int]]:
+    """Each live transition that is not the last of an access word, as a word and its state."""
+    steps = (
+        (state, symbol, target)
+        for state, exits in scene.exits.items()
+        for group, target in exits
+        for symbol in (group if len(group) <= _FEW_SYMBOLS else group[:1])
+    )
+    words = (((*scene.access[state], symbol), target) for state, symbol, target in steps)
+    return [(word, target) for word, target in words if word != scene.access[target]]
 
 
 def analogies(scene: Scene) -> Iterator[Word]:
@@ -75,7 +103,8 @@ def analogies(scene: Scene) -> Iterator[Word]:
     @cache
     def lacking(state: int) -> list[Word]:
         def likeness(other: int) -> float:
-            return len(live[state] & live[other]) / (1 + len(live[state] | live[other]))
+            shared = len(live[state] & live[other]) / (1 + len(live[state] | live[other]))
+            return shared + (scene.access[state][-2:] == scene.access[other][-2:]) / 2
 
         others = (other for other in scene.live if other != state and live[state] & live[other])
         similar = heapq.nlargest(_SIMILAR_STATES, others, key=likeness)
@@ -88,7 +117,7 @@ def analogies(scene: Scene) -> Iterator[Word]:
         [(*scene.access[state], symbol, *suffix) for suffix in lacking(target)]
         for state, symbol, target in arrows
     )
-    return islice(chain.from_iterable(rows), scene.scaled(100 * scene.weight))
+    return islice(chain.from_iterable(rows), scene.scaled(70 * scene.weight))
 
 
 def _only_after(scene: Scene, richer: int, poorer: int) -> Iterator[Word]:
@@ -107,24 +136,6 @@ def _only_after(scene: Scene, richer: int, poorer: int) -> Iterator[Word]:
             if pair[1] in scene.distance and pair[0] != pair[1] and pair not in pairs:
                 pairs[pair] = (*word, group[0])
                 queue.append(pair)
-
-
-def paths(scene: Scene) -> Iterator[Word]:
-    """All short paths from each state: finds a rule for one position in a loop."""
-    arrows = defaultdict(list)
-    for state, symbol, target in scene.arrows:
-        arrows[state].append((symbol, target))
-
-    def by_length() -> Iterator[Word]:
-        level = [(scene.access[state], state) for state in scene.live if len(arrows[state]) > 1]
-        for _ in range(_LONGEST_PATH):
-            ends, level = level, []
-            for word, state in ends:
-                for symbol, target in arrows[state]:
-                    level.append(((*word, symbol), target))
-                    yield (*word, symbol, *scene.completion[target])
-
-    return islice(by_length(), scene.scaled(200 + 60 * scene.weight))
 
 
 def walks(scene: Scene) -> Iterator[Word]:

@@ -2,6 +2,7 @@
 
 BRACKETS = ("()", "[]", "{}", "<>")
 QUOTES = "\"'`/"
+SEPARATORS = ".,:-_/ +@"
 
 TOKENS = (
     *("true", "false", "yes", "no", "on", "off", "null", "nil", "none", "auto", "all", "any"),
