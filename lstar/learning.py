@@ -98,8 +98,9 @@ class Run(Iterator[Round]):
         while True:
             self._number += 1
             table = table_of(learner)
+            snapshot = None if table is None else table.snapshot()
             cost = self._budget.cost(self._number)
-            yield Round(self._number, self._best, counterexample, cost, table and table.snapshot())
+            yield Round(self._number, self._best, counterexample, cost, snapshot)
             verdict = self._oracle.test(self._best)
             if isinstance(verdict, Guarantee):
                 return verdict

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-_FRAME = re.compile(r'^  File "(.+)", line \d+', re.MULTILINE)
+_FRAME = re.compile(r'^ *File "(.+)", line \d+', re.MULTILINE)
 _EXCEPTION = re.compile(r"^([A-Za-z_][\w.<>]*)(?::.*)?$", re.MULTILINE)
 _NO_MODULE = re.compile(r"\A\S*python[\d.]*: (No module named|Error while finding module)")
 _MAX_BASES = 20

@@ -85,7 +85,7 @@ def test_a_log_of_the_queries_is_no_hint():
         log.append(word)
         return word.isdigit()
 
-    first, second = (learn(box, "01ab", examples=["0101"]).cost.calls for _ in range(2))
+    first, second = (learn(box, examples=["0101"]).cost.calls for _ in range(2))
     assert first == second
 
 

@@ -80,9 +80,7 @@ TARGETS = {
     "short_loops": language("x(ab)*y", "abxy", "xaby", but="x(ab){10,18}y"),
     "short_words": language(r"[a-z]+|%\$", ASCII, "a"),
     "stand_ins": language(r"key=[\dQ];[\dW]", ASCII, "key=1;1"),
-    "substitutions": language(
-        "one[:;]two[:|]three[/#]four[:~]five[:!]six", ASCII, "one:two:three/four:five:six"
-    ),
+    "substitutions": language("key=[a-z~];[a-z!];[a-z#];[a-z%];[a-z&];", ASCII, "key=a;a;a;a;a;"),
     "transition_pairs": language(
         "(one|two)(xx|yy)|two-end|0-end", DIGITS + LETTERS + "-", "onexx", "oneyy", "twoxx", "0-end"
     ),
