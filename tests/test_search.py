@@ -12,6 +12,7 @@ from oracles import search
 
 DIGITS, LETTERS = string.digits, string.ascii_lowercase
 ASCII = "".join(map(chr, range(32, 127)))
+DEVICES = "console", "auxiliary", "nullable", "printer", "terminal"
 
 
 def parts(strategy):
@@ -76,11 +77,21 @@ TARGETS = {
         "dev",
         "0.final",
     ),
+    "rivals": language(
+        "[a-z][a-z/]*",
+        LETTERS + "/",
+        "x/y",
+        "xx/console",
+        *DEVICES,
+        but=f"(.*/)?({'|'.join(DEVICES)})",
+    ),
     "runs": language(r"id-[a-z]|id-\d{4}", DIGITS + LETTERS + "-", "id-a"),
     "short_loops": language("x(ab)*y", "abxy", "xaby", but="x(ab){10,18}y"),
     "short_words": language(r"[a-z]+|%\$", ASCII, "a"),
     "stand_ins": language(r"key=[\dQ];[\dW]", ASCII, "key=1;1"),
-    "substitutions": language("key=[a-z~];[a-z!];[a-z#];[a-z%];[a-z&];", ASCII, "key=a;a;a;a;a;"),
+    "substitutions": language(
+        "one:two:three:four[:~]five:six:seven", ASCII, "one:two:three:four:five:six:seven"
+    ),
     "transition_pairs": language(
         "(one|two)(xx|yy)|two-end|0-end", DIGITS + LETTERS + "-", "onexx", "oneyy", "twoxx", "0-end"
     ),

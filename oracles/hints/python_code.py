@@ -37,43 +37,13 @@ _COLLECTIONS = (tuple, list, set, frozenset)
 _ALWAYS_RUN = ("__call__", "__new__", "__init__", "__post_init__", "__contains__", "_missing_")
 # Every program uses these, and they say nothing about its language.
 _PLUMBING = frozenset(
-    [
-        "abc",
-        "asyncio",
-        "builtins",
-        "collections",
-        "concurrent",
-        "contextlib",
-        "copy",
-        "dataclasses",
-        "enum",
-        "functools",
-        "getpass",
-        "importlib",
-        "inspect",
-        "io",
-        "itertools",
-        "logging",
-        "lstar",
-        "netrc",
-        "numpy",
-        "operator",
-        "oracles",
-        "os",
-        "posix",
-        "random",
-        "re",
-        "secrets",
-        "socket",
-        "ssl",
-        "subprocess",
-        "sys",
-        "threading",
-        "traceback",
-        "types",
-        "typing",
-        "warnings",
-    ]
+    re.findall(
+        r"\w+",
+        """abc asyncio builtins collections concurrent contextlib copy dataclasses enum functools
+        genericpath getpass importlib inspect io itertools logging lstar netrc ntpath numpy operator
+        oracles os pathlib platform posix posixpath random re secrets shutil site socket ssl
+        subprocess sys sysconfig tempfile threading traceback types typing warnings""",
+    )
 )
 
 
@@ -110,8 +80,9 @@ class _Reader:
 
         def is_own(text: str) -> bool:
             """Not from the environment, and not one of our own queries in a log or a memo."""
-            is_foreign = was_asked(text) or text in environment
-            return not is_foreign or f'"{text}"' in source or f"'{text}'" in source
+            if was_asked(text):
+                return False
+            return text not in environment or f'"{text}"' in source or f"'{text}'" in source
 
         return [text for text, written in self._texts.items() if written or is_own(text.value)]
 

@@ -86,12 +86,24 @@ def _field_edges(scene: Scene) -> list[int]:
 
 
 def lists(scene: Scene) -> Iterator[Word]:
-    """Earlier counterexamples after a word and a mark: what is special first may be so later."""
+    """Reserved words and early counterexamples after a word and a mark."""
     if first := _shortest_accepted(scene):
         items = [word for word in scene.counterexamples if 1 < len(word) <= _LONGEST_ITEM]
-        most = scene.scaled(5)
-        for item, mark in product(items[:most] + items[most:][-most:], _marks(scene)):
+        for item, mark in product(_exceptions(scene) + items[: scene.scaled(5)], _marks(scene)):
             yield (*first, mark, *item)
+
+
+def _exceptions(scene: Scene) -> list[Word]:
+    """Rejected words whose prefixes are all accepted, as those of a reserved word are."""
+    reserved = [
+        word
+        for state in scene.live
+        if scene.distance[state] == 1 and len(word := scene.access[state]) > 1
+        if all(
+            scene.distance.get(scene.hypothesis.walk(word[:n])) == 0 for n in range(1, len(word))
+        )
+    ]
+    return reserved[: scene.scaled(3)]
 
 
 def insertions(scene: Scene) -> Iterator[Word]:

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain, islice, product, starmap
 
 from lstar.alphabet import Word
+from lstar.automata.analysis import separator
 from oracles.search.scene import Scene
 
 _SIMILAR_STATES = 6
@@ -35,6 +36,24 @@ def transitions(scene: Scene) -> Iterator[Word]:
                 yield (*route, symbol, *suffix)
             if not scene.leads_on(state, stray := scene.symbol()):
                 yield (*route, stray, *scene.ending_from(scene.plausible_after(state), 0.2))
+
+
+def rivals(scene: Scene) -> Iterator[Word]:
+    """Each live transition, told apart from where its symbol leads from other states."""
+    machine = scene.hypothesis
+
+    @cache
+    def suffix(target: int, rival: int) -> Word:
+        return separator(machine, target, rival, scene.representatives)
+
+    words = (
+        (*scene.access[state], group[0], *suffix(target, rival))
+        for state, exits in scene.exits.items()
+        for group, target in exits
+        for rival in scene.usual_after(group[0])[:_SIMILAR_STATES]
+        if rival != target and scene.distance[rival] == scene.distance[target]
+    )
+    return islice(words, scene.scaled(100 * scene.weight))
 
 
 def dead_ends(scene: Scene) -> Iterator[Word]:
