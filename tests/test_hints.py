@@ -1,5 +1,6 @@
 """What is read from a box, and what must never be."""
 
+import dataclasses
 import enum
 import functools
 import re
@@ -35,6 +36,14 @@ class Checker:
         return word in self.allowed
 
 
+@dataclasses.dataclass(slots=True)
+class Slotted:
+    wanted: str
+
+    def check(self, word):
+        return word == self.wanted
+
+
 @functools.cache
 def cached(word):
     return word == "pelican"
@@ -59,6 +68,7 @@ def learn(box, alphabet=ASCII, **options):
         (oracles.parses(Suit), "hearts"),
         (Checker(), "(?i)walnut"),
         (cached, "pelican"),
+        (Slotted("tapir").check, "tapir"),
         (closure("otter", "heron"), "otter|heron"),
         (functools.partial(str.__eq__, "marmot"), "marmot"),
         (lambda word: word in "ibex yak gnu".split(), "ibex|yak|gnu"),  # noqa: SIM905
@@ -103,6 +113,10 @@ def test_reading_runs_nothing_and_leaves_tracers_alone():
 
         def __iter__(self):
             ran.append("iter")
+
+        @property
+        def __dict__(self):
+            ran.append("dict")
 
         @property
         def prop(self):

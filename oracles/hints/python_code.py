@@ -14,13 +14,16 @@ import re
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from enum import EnumType
 from itertools import islice
 from types import (
     BuiltinFunctionType,
     CodeType,
     FunctionType,
+    GetSetDescriptorType,
     MappingProxyType,
+    MemberDescriptorType,
     MethodType,
     MethodWrapperType,
     ModuleType,
@@ -74,7 +77,8 @@ class _Reader:
     def read(self, function: Any, was_asked: Callable[[str], bool]) -> list[Text]:
         self._add([function])
         while self._waiting:
-            self._visit(self._waiting.popleft())
+            with suppress(Exception):  # such as another thread's change; no hint is worth a run
+                self._visit(self._waiting.popleft())
         source = "".join(line for name in self._files for line in linecache.getlines(name))
         environment = Environment()
 
@@ -137,12 +141,8 @@ class _Reader:
     def _read_namespace(self, value: Any) -> None:
         """Of a module, class or object, only the attributes that the code names are read."""
         kind = type(value)
-        try:
-            attributes = dict(object.__getattribute__(value, "__dict__"))
-        except (AttributeError, TypeError):
-            attributes = {}
+        attributes = _attributes(value)
         if issubclass(kind, type):
-            attributes = dict(type.__getattribute__(value, "__dict__"))
             self._add(type.__getattribute__(value, "__mro__"))
             self._add_doc(attributes.get("__doc__"), len(self._seen) < 10)
             if issubclass(kind, EnumType):
@@ -166,10 +166,8 @@ class _Reader:
     def _read_function(self, function: FunctionType) -> None:
         code, cells = function.__code__, function.__closure__ or ()
         for name, cell in zip(code.co_freevars, cells, strict=True):
-            try:
+            with suppress(ValueError):  # not assigned yet
                 self._add_named([(name, cell.cell_contents)])
-            except ValueError:  # not assigned yet
-                continue
         if _is_plumbing(function.__globals__.get("__name__")) or self._functions == MAX_FUNCTIONS:
             return
         self._functions += 1
@@ -203,6 +201,24 @@ class _Reader:
     def _add_doc(self, doc: object, wanted: bool) -> None:
         if wanted and type(doc) is str:
             self._texts[Text(doc, is_doc=True)] = True
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    """By the interpreter's own descriptors alone: a proxy's `__dict__` is code."""
+    if issubclass(type(value), type):
+        return dict(type.__getattribute__(value, "__dict__"))
+    attributes = {}
+    for base in type.__getattribute__(type(value), "__mro__"):
+        for name, slot in type.__getattribute__(base, "__dict__").items():
+            with suppress(AttributeError):
+                if name == "__dict__" and type(slot) in (
+                    GetSetDescriptorType,
+                    MemberDescriptorType,
+                ):
+                    attributes.update(slot.__get__(value))
+                elif type(slot) is MemberDescriptorType:
+                    attributes[name] = slot.__get__(value)
+    return attributes
 
 
 def _is_plumbing(module: object) -> bool:

@@ -89,13 +89,18 @@ def lists(scene: Scene) -> Iterator[Word]:
     """Reserved words and early counterexamples after a word and a mark."""
     if first := _shortest_accepted(scene):
         items = [word for word in scene.counterexamples if 1 < len(word) <= _LONGEST_ITEM]
-        for item, mark in product(_exceptions(scene) + items[: scene.scaled(5)], _marks(scene)):
+        reserved, marks = _exceptions(scene), _marks(scene)
+        known = [
+            mark for mark in scene.representatives if mark in marks and scene.usual_after(mark)
+        ]
+        few = reserved[: scene.scaled(3)] + items[: scene.scaled(5)]
+        for item, mark in chain(product(few, marks), product(reserved, known)):
             yield (*first, mark, *item)
 
 
 def _exceptions(scene: Scene) -> list[Word]:
     """Rejected words whose prefixes are all accepted, as those of a reserved word are."""
-    reserved = [
+    return [
         word
         for state in scene.live
         if scene.distance[state] == 1 and len(word := scene.access[state]) > 1
@@ -103,7 +108,6 @@ def _exceptions(scene: Scene) -> list[Word]:
             scene.distance.get(scene.hypothesis.walk(word[:n])) == 0 for n in range(1, len(word))
         )
     ]
-    return reserved[: scene.scaled(3)]
 
 
 def insertions(scene: Scene) -> Iterator[Word]:
