@@ -11,7 +11,7 @@ from lstar.automata import Automaton
 from lstar.automata.analysis import dead_states
 from lstar.errors import TooLargeError
 from lstar.render.labels import limit_labels
-from lstar.render.notebook import html_table, inline_svg
+from lstar.render.notebook import html_table
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -161,40 +161,57 @@ class Cost:
 
 @dataclass(frozen=True)
 class Result:
-    automaton: Automaton
-    """The last hypothesis, minimised."""
+    """What active, passive and XML learning all return.
+
+    A subclass may narrow `automaton`, add fields (with `kw_only=True`), and extend `summary` and
+    `to_dict`; the text and the notebook display follow from those. If its model is not a `Model`,
+    it also overrides `describe_model` and `model_facts`.
+    """
+
+    automaton: Any
+    """The model, of any kind. From active learning: the last hypothesis, minimised."""
     stop: Stop
     reason: str
     """`stop` in plain words."""
-    guarantee: Guarantee | None
-    cost: Cost
+    guarantee: Guarantee | None = None
+    cost: Cost | None = None
+    """None if no query was asked, as in passive learning."""
     notes: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
         return self.stop is Stop.PASSED
 
+    def describe_model(self) -> str:
+        return described(self.automaton)
+
+    def model_facts(self) -> dict[str, Any]:
+        return facts(self.automaton)
+
     def summary(self) -> dict[str, str]:
         """The report, as headings with a sentence or two each."""
-        return {
-            "Learned" if self.passed else "So far": described(self.automaton),
-            "Stopped": f"{self.reason}.",
-            "Cost": str(self.cost),
+        sections = {
+            "Learned" if self.passed else "So far": self.describe_model(),
+            "Stopped": self.reason and f"{self.reason}.",
+            "Cost": str(self.cost or ""),
             "Guarantee": str(self.guarantee or "none; the model may be wrong."),
-        } | ({"Note": " ".join(self.notes)} if self.notes else {})
+            "Note": " ".join(self.notes),
+        }
+        return {heading: text for heading, text in sections.items() if text}
 
     def to_dict(self) -> dict[str, Any]:
-        """The report as JSON values. `lstar.save` writes the automaton itself."""
-        return facts(self.automaton) | {
+        """The report as JSON values. `lstar.save` writes the model itself."""
+        return self.model_facts() | {
             "stop": self.stop.value,
             "reason": self.reason,
             "guarantee": guarantee_facts(self.guarantee),
-            "cost": asdict(self.cost),
+            "cost": self.cost and asdict(self.cost),
             "notes": list(self.notes),
         }
 
     def _repr_html_(self) -> str:
-        return html_table(self.summary().items()) + (inline_svg(self.automaton) or "")
+        picture = getattr(self.automaton, "_repr_svg_", str)()
+        return html_table(self.summary().items()) + (picture or "")
 
     def __str__(self) -> str:
         return "\n".join(f"{heading}: {text}" for heading, text in self.summary().items())
