@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from lstar.result import Result
+from lstar.result import Result
 
 
 class LstarError(Exception):
@@ -16,6 +13,10 @@ class LstarError(Exception):
 
 class InputError(LstarError, ValueError):
     """An argument makes no sense: a bad ε, a symbol outside the alphabet, a ragged table."""
+
+
+class UnsupportedError(InputError):
+    """This kind of model lacks the operation."""
 
 
 class FormatError(LstarError, ValueError):

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from lstar.automata import Automaton
-from lstar.automata.analysis import dead_states
-from lstar.errors import TooLargeError
-from lstar.render.labels import limit_labels
 from lstar.render.notebook import html_table
 
 
@@ -18,24 +13,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def described(model: Automaton) -> str:
-    machine = model.core
-    dead = " (one is the dead state)" if machine.size > 1 and dead_states(machine) else ""
-    limits = "".join(f"; {label}" for label in limit_labels(model))
-    return (
-        f"a {machine.name} with {counted(machine.size, 'state')}{dead} over "
-        f"{counted(len(machine.alphabet), 'symbol')}{limits}."
-    )
+def described(model: Any) -> str:
+    return str(model.describe())
 
 
-def facts(machine: Automaton) -> dict[str, Any]:
-    """How every report in JSON begins."""
-    report = {"kind": machine.key, "states": None, "symbols": len(machine.alphabet)}
-    with suppress(TooLargeError):
-        report["states"] = machine.size
-    if machine.outline:
-        return report | {"core_states": machine.core.size, "limits": limit_labels(machine)}
-    return report
+def facts(model: Any) -> dict[str, Any]:
+    return dict(model.facts())
 
 
 class Stop(StrEnum):

@@ -105,7 +105,7 @@ def test_an_nfa_is_determinised(load):
 def test_bare_labels_may_be_outputs(load):
     text = "digraph {{ {} a [label=shut]; b [label=ajar]; a -> b [label=t]; {} }}"
     for parts in [("i [shape=point]; i -> a;", ""), ("", "b -> a [label=t]")]:
-        with pytest.raises(FormatError, match="--kind"):
+        with pytest.raises(FormatError, match="kind="):
             load(text.format(*parts))
         assert load(text.format(*parts), kind=lstar.Moore).run("t") == ("shut", "ajar")
     assert load(text.format("", "b -> a [label=t]"), kind=lstar.Dfa).is_empty()
@@ -125,7 +125,7 @@ def test_a_start_that_is_not_marked(load, command_here):
     head = "digraph { node [shape=doublecircle]; z; node [shape=circle]; /* z -> x */ "
     line = head + "x -> y [label=0]; y -> z [label=1];"
     assert list(load(line + "}").words()) == ["01"]
-    with pytest.raises(FormatError, match=r"might be z or x\. .*--start"):
+    with pytest.raises(FormatError, match=r"might be z or x\. .*start="):
         load(line + "z -> x [label=0] }")
     assert command_here("run", "m.dot", "1", "--start", "y").stdout == "accepted\t1\n"
     with pytest.raises(FormatError, match="no state 'w'"):
@@ -150,7 +150,7 @@ def test_labels_mean_what_graphviz_shows(load, body, word, outputs):
 
 def test_several_transitions_on_a_line_are_not_guessed(load):
     text = 'digraph { p -> p [label="i/0, j/1"] }'
-    with pytest.raises(FormatError, match="--split-labels"):
+    with pytest.raises(FormatError, match="split_labels="):
         load(text)
     assert load(text, split_labels=True).run("ji") == ("1", "0")
     assert load(text, split_labels=False).run("i") == ("0, j/1",)
@@ -158,12 +158,12 @@ def test_several_transitions_on_a_line_are_not_guessed(load):
 
 def test_ambiguity_names_the_option_that_settles_it(load):
     slash = 'digraph { p [shape=doublecircle]; p -> p [label="a/b"] }'
-    with pytest.raises(FormatError, match="--kind"):
+    with pytest.raises(FormatError, match="kind="):
         load(slash)
     assert load(slash, kind=lstar.Dfa).alphabet == ("a/b",)
     assert load(slash, kind=lstar.Mealy).run("a") == ("b",)
     comma = 'digraph { p -> p [label="0,1"]; p -> q [label="1,1"] }'
-    with pytest.raises(FormatError, match="--split-labels"):
+    with pytest.raises(FormatError, match="split_labels="):
         load(comma)
     assert load(comma, split_labels=False).alphabet == ("0,1", "1,1")
     assert load(comma, split_labels=True).alphabet == ("0", "1")
@@ -180,7 +180,7 @@ def test_ambiguity_names_the_option_that_settles_it(load):
         ('digraph { a -> a [label="x:0.1"]; a -> b [label="x:0.9"] }', "probabilities.*mere text"),
         ('digraph { a -> a [label="x:0.5"]; a -> b [label="x:0.5"] }', "probabilities.*no kind"),
         ('strict digraph { a -> a [label="x/1"]; a -> a [label="y/1"] }', "parallel edges"),
-        ('digraph { a [label="a/1", peripheries=2]; a -> a [label=x] }', "--kind"),
+        ('digraph { a [label="a/1", peripheries=2]; a -> a [label=x] }', "kind="),
         ("digraph { a -> b }", "a -> b has no label"),
         ('digraph { a -> a [label="x/1"]; a -> b [label="x/2"] }', "two transitions for 'x'"),
         ('digraph { lstar="%7B"; a -> a [label=x] }', "damaged"),

@@ -91,7 +91,7 @@ def test_jflap_finds_a_range_wherever_it_sees_a_bracket(tmp_path):
 
 
 def test_a_comma_is_ambiguous(load):
-    with pytest.raises(FormatError, match="--split-labels"):
+    with pytest.raises(FormatError, match="split_labels="):
         load(text := jff((2, "a, b", 5)))
     assert list(load(text, split_labels=True).words()) == ["a", "b"]
     assert list(load(text, split_labels=False).words()) == ["a, b"]

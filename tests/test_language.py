@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from machines import INT, KINDS, behaviour, chain, machines, words
 
 import lstar
-from lstar.automata.combine import difference_map
 from lstar.errors import InputError, TooLargeError
+from lstar.render.differences import difference_map
 
 dfas = machines(lstar.Dfa, most_states=4)
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lstar.alphabet import Word
+from lstar.automata.compare import separating_words
+from lstar.automata.table import Table
 
-if TYPE_CHECKING:
-    from lstar.automata.base import Automaton
 
-
-def access_words(automaton: Automaton) -> dict[int, Word]:
+def access_words(automaton: Table) -> dict[int, Word]:
     """The shortlex-first word of each reachable state, in that order."""
     words: dict[int, Word] = {0: ()}
     queue = [0]
@@ -23,12 +21,12 @@ def access_words(automaton: Automaton) -> dict[int, Word]:
     return words
 
 
-def depths(automaton: Automaton) -> dict[int, int]:
+def depths(automaton: Table) -> dict[int, int]:
     """The distance of each reachable state from the start, nearest first."""
     return _distances(automaton.successors, [0])
 
 
-def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
+def distances_to(automaton: Table, goals: list[int]) -> dict[int, int]:
     """The length of a shortest way to a goal, for each state that has one, nearest first."""
     sources: list[list[int]] = [[] for _ in range(automaton.size)]
     for state, row in enumerate(automaton.successors):
@@ -37,7 +35,7 @@ def distances_to(automaton: Automaton, goals: list[int]) -> dict[int, int]:
     return _distances(sources, goals)
 
 
-def component(automaton: Automaton, state: int) -> set[int]:
+def component(automaton: Table, state: int) -> set[int]:
     """The states that `state` reaches and that reach it."""
     return _distances(automaton.successors, [state]).keys() & distances_to(automaton, [state])
 
@@ -53,25 +51,13 @@ def _distances(neighbours: list[list[int]], starts: list[int]) -> dict[int, int]
     return distances
 
 
-def dead_states(automaton: Automaton) -> set[int]:
+def dead_states(automaton: Table) -> set[int]:
     """The states of a DFA from which nothing is accepted. Other kinds have none."""
     return set(range(automaton.size)) - distances_to(automaton, automaton.goals).keys()
 
 
-def separator(automaton: Automaton, first: int, second: int, symbols: Sequence[int]) -> Word:
+def separator(automaton: Table, first: int, second: int, symbols: Sequence[int]) -> Word:
     """A shortest word over `symbols` with different outputs from two inequivalent states."""
-    successors, codes = automaton.successors, automaton.code_rows
-    words: dict[tuple[int, int], Word] = {(first, second): ()}
-    queue = list(words)
-    for one, other in queue:
-        word = words[one, other]
-        if codes[one] != codes[other]:
-            order = symbols if automaton.lag else [0]
-            column = next(i for i in order if codes[one][i] != codes[other][i])
-            return word + automaton.own_suffixes(len(automaton.alphabet))[column]
-        for symbol in symbols:
-            pair = successors[one][symbol], successors[other][symbol]
-            if pair[0] != pair[1] and pair not in words:
-                words[pair] = (*word, symbol)
-                queue.append(pair)
+    for word in separating_words(automaton, first, second, symbols):
+        return word
     raise ValueError(f"states {first} and {second} are equivalent")

@@ -2,39 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from lstar.alphabet import Alphabet
+from lstar.automata.combine import MAX_STATES, MAX_TRANSITIONS
+from lstar.automata.combine import explore as explore
 from lstar.automata.machines import Dfa
 from lstar.errors import TooLargeError
-
-State = TypeVar("State", bound=Hashable)
-
-MOST_STATES = 200_000
-MOST_TRANSITIONS = 20_000_000
-
-
-def explore(
-    start: State, successors: Callable[[State], Iterable[State]], most: int = MOST_STATES
-) -> tuple[list[State], list[list[int]]]:
-    """The states reachable from `start`, breadth first, and the table of their numbers."""
-    number, states, table = {start: 0}, [start], []
-    for state in states:
-        row = []
-        for target in successors(state):
-            if target not in number:
-                number[target] = len(states)
-                states.append(target)
-            row.append(number[target])
-        table.append(row)
-        if len(states) > most or len(states) * len(row) > MOST_TRANSITIONS:
-            raise TooLargeError(
-                f"the automaton would have more than {most:,} states or "
-                f"{MOST_TRANSITIONS:,} transitions"
-            )
-    return states, table
 
 
 @dataclass
@@ -66,7 +41,7 @@ class Nfa:
             waiting += new
         return frozenset(found)
 
-    def determinise(self, alphabet: Alphabet, most: int = MOST_STATES) -> Dfa:
+    def determinise(self, alphabet: Alphabet, most: int = MAX_STATES) -> Dfa:
         """The subset construction."""
         work = 0
 
@@ -79,7 +54,7 @@ class Nfa:
             row = [
                 self.closure(targets[s]) if s in targets else nothing for s in range(len(alphabet))
             ]
-            if (work := work + sum(map(len, row))) > MOST_TRANSITIONS:
+            if (work := work + sum(map(len, row))) > MAX_TRANSITIONS:
                 raise TooLargeError("making the automaton deterministic takes too much memory")
             return row
 

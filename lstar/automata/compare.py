@@ -1,31 +1,72 @@
-"""Equivalence with a shortest separating word (Hopcroft and Karp 1971).
+"""Breadth-first search over pairs of states, for the words that separate two states.
 
-Pairs of states are explored breadth first, and assumed equivalent in a union-find forest. A pair
-that earlier assumptions imply is skipped: whatever separates it separates one of those, by a word
-that is no longer. So at most n + m pairs are kept, where a plain product can have n × m. Up to
-n + m more are kept unchecked, in wide levels: arrays follow them faster than the forest skips them.
+`separating_words` goes pair by pair. It needs no set-up, and can go on after the first word.
+
+`shortest_difference` gives that first word for two whole machines (Hopcroft and Karp 1971). It goes
+a level at a time in arrays, which is several times faster on large machines, and assumes each pair
+equivalent in a union-find forest. A pair that earlier assumptions imply is skipped: whatever
+separates it separates one of those, by a word that is no longer. So at most n + m pairs are kept,
+where a plain product can have n × m. Up to n + m more are kept unchecked, in wide levels: arrays
+follow them faster than the forest skips them.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lstar.alphabet import Codebook, Integers, Word, brief
-from lstar.errors import InputError
-
-if TYPE_CHECKING:
-    from lstar.automata.base import Automaton
+from lstar.automata.table import Table
+from lstar.errors import InputError, TooLargeError
 
 Positions: TypeAlias = "range | list[int] | Integers"
 
 _WIDE_LEVEL = 200  # pairs; below this, array calls cost more than they save
 
 
-def shortest_difference(first: Automaton, second: Automaton) -> Word | None:
+def separating_words(
+    machine: Table,
+    first: int,
+    second: int,
+    symbols: Sequence[int],
+    repeats: int = 1,
+    max_pairs: int = sys.maxsize,
+) -> Iterator[Word]:
+    """In shortlex order over `symbols`. At most `repeats` words go on from any pair of states."""
+    successors, codes = machine.successors, machine.code_rows
+    visits = {(first, second): 1}
+    queue: list[tuple[int, int, Any, int]] = [(first, second, None, 0)]  # with parent and symbol
+    for visit in queue:
+        one, other, parent, last = visit
+        if codes[one] != codes[other]:
+            word = []
+            while parent:
+                word.append(last)
+                _, _, parent, last = parent
+            word.reverse()
+            if machine.lag:
+                for symbol in symbols:
+                    if codes[one][symbol] != codes[other][symbol]:
+                        yield (*word, symbol)
+            else:
+                yield tuple(word)
+        left, right = successors[one], successors[other]
+        for symbol in symbols:
+            if (p := left[symbol]) != (q := right[symbol]):
+                pair = p, q
+                if (seen := visits.get(pair, 0)) < repeats:
+                    visits[pair] = seen + 1
+                    queue.append((p, q, visit, symbol))
+        if len(queue) > max_pairs:
+            raise TooLargeError(f"the comparison needs more than {max_pairs:,} pairs of states")
+
+
+def shortest_difference(first: Table, second: Table) -> Word | None:
     """A shortest word, encoded in the alphabet of `first`, on which the outputs differ."""
-    transitions, codes = _side_by_side(first, second)
+    transitions, codes = side_by_side(first, second)
     width = len(first.alphabet)
     leader = list(range(len(transitions)))
     partner = np.full(first.size, -1)  # the last state that each one of `first` was paired with
@@ -74,7 +115,7 @@ def _not_implied(positions: Positions, pairs: Integers, leader: list[int]) -> tu
     return kept, lefts + rights
 
 
-def _side_by_side(first: Automaton, second: Automaton) -> tuple[Integers, Integers]:
+def side_by_side(first: Table, second: Table) -> tuple[Integers, Integers]:
     """Both machines as one table, with the symbols and output codes of `first`."""
     if first.lag != second.lag:
         raise InputError(f"a {first.name} cannot be compared with a {second.name}")

@@ -6,32 +6,20 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import count
 from random import Random
-from typing import TYPE_CHECKING
 
 from lstar.alphabet import Word, brief
 from lstar.automata.analysis import access_words, distances_to
+from lstar.automata.table import Table
 from lstar.errors import InputError, TooLargeError
 
-if TYPE_CHECKING:
-    from lstar.automata.base import Automaton
-    from lstar.automata.machines import Dfa
-
-_MOST_WORK = 50_000_000  # additions of 64-bit pieces
-_MOST_SUITE = 20_000_000  # symbols
+_MAX_WORK = 50_000_000  # additions of 64-bit pieces
+_MAX_SUITE = 20_000_000  # symbols
 
 
-def _distances(dfa: Dfa) -> dict[int, int]:
-    return distances_to(dfa, dfa.goals)
-
-
-def is_empty(dfa: Dfa) -> bool:
-    return 0 not in _distances(dfa)
-
-
-def is_finite(dfa: Dfa) -> bool:
+def is_finite(dfa: Table) -> bool:
     """Peel off live states that nothing enters; a cycle is what remains."""
     dfa = dfa.minimize()
-    live = _distances(dfa)
+    live = distances_to(dfa, dfa.goals)
     entering = Counter(target for state in live for target in dfa.successors[state])
     peeled = [state for state in live if not entering[state]]
     for state in peeled:
@@ -42,27 +30,27 @@ def is_finite(dfa: Dfa) -> bool:
     return len(peeled) == len(live)
 
 
-def counts_by_state(dfa: Dfa, longest: int) -> Iterator[list[int]]:
+def counts_by_state(dfa: Table, longest: int) -> Iterator[list[int]]:
     """For each length up to `longest`, how many words of that length each state accepts."""
     if not (isinstance(longest, int) and longest >= 0):
         raise InputError(f"a length must be a whole number from 0, not {brief(longest)}")
     arrows = [list(Counter(row).items()) for row in dfa.successors]
     pieces = 1 + longest * (len(dfa.alphabet) - 1).bit_length() // 2048
-    if longest * sum(map(len, arrows)) * pieces > _MOST_WORK:
+    if longest * sum(map(len, arrows)) * pieces > _MAX_WORK:
         raise TooLargeError(
             f"counting up to length {longest:,} over {dfa.size:,} states is too much"
         )
-    counts = [int(flag) for flag in dfa.accepting]
+    counts = dfa.codes[:, 0].tolist()
     yield counts
     for _ in range(longest):
         yield (counts := [sum(n * counts[target] for target, n in row) for row in arrows])
 
 
-def count_words(dfa: Dfa, length: int) -> int:
+def count_words(dfa: Table, length: int) -> int:
     return deque(counts_by_state(dfa, length), maxlen=1)[0][0]
 
 
-def accepted_words(dfa: Dfa) -> Iterator[Word]:
+def accepted_words(dfa: Table) -> Iterator[Word]:
     """In shortlex order, without trying any word that leads nowhere."""
     dfa = dfa.minimize()
     sources: list[set[int]] = [set() for _ in range(dfa.size)]
@@ -87,7 +75,7 @@ def accepted_words(dfa: Dfa) -> Iterator[Word]:
         able.append(set().union(*(sources[state] for state in able[length])))
 
 
-def random_words(dfa: Dfa, number: int, lengths: range, rng: Random) -> list[Word]:
+def random_words(dfa: Table, number: int, lengths: range, rng: Random) -> list[Word]:
     """A length uniformly among those that have words, and then a word uniformly."""
     if number < 0 or lengths.step < 0 or lengths.start < 0:
         raise InputError("the number of words and their lengths cannot be negative")
@@ -110,7 +98,7 @@ def random_words(dfa: Dfa, number: int, lengths: range, rng: Random) -> list[Wor
     return words
 
 
-def covering_words(machine: Automaton) -> list[Word]:
+def covering_words(machine: Table) -> list[Word]:
     """Few words that together take every transition. A DFA accepts each one that it can."""
     distances = distances_to(machine, machine.goals)
     access, successors = access_words(machine), machine.successors
@@ -138,6 +126,6 @@ def covering_words(machine: Automaton) -> list[Word]:
                 )
                 state = successors[state][word[-1]]
             words.append(tuple(word))
-            if (total := total + len(word)) > _MOST_SUITE:
-                raise TooLargeError(f"the suite would have more than {_MOST_SUITE:,} symbols")
+            if (total := total + len(word)) > _MAX_SUITE:
+                raise TooLargeError(f"the suite would have more than {_MAX_SUITE:,} symbols")
     return words

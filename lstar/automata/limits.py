@@ -7,17 +7,19 @@ and writes out their product only for those who need the table.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Integers, Word
+from lstar.alphabet import Alphabet, Integers, Word, brief
 from lstar.arrays import row_keys
 from lstar.automata.analysis import dead_states
 from lstar.automata.minimize import minimal_tables
-from lstar.errors import TooLargeError
+from lstar.errors import FormatError, TooLargeError
+from lstar.models.protocol import required
+from lstar.render.labels import SetLabels
 
 if TYPE_CHECKING:
     from lstar.automata.machines import Dfa
@@ -26,6 +28,7 @@ CLOSES, RELEASES = -1, -2
 """In place of a weight: the symbol ends a field, which must be within the limit, or need not be."""
 
 MAX_WRITTEN_STATES = 500_000
+_MAX_NUMBER = 10**9  # the sum of two still fits 32 bits
 _IDLE = -1
 
 
@@ -62,6 +65,51 @@ class Limit:
                 total = weight
             state = successors[state][symbol]
         return total <= self.most or not self.at_end
+
+    def describe(self, alphabet: Alphabet) -> str:
+        def symbols(*weights: int) -> str:
+            return SetLabels(alphabet)([s for s, w in enumerate(self.weights) if w in weights])
+
+        inside = {weight for weight in self.weights if weight >= 0}
+        text = f"at most {self.most:,} long"
+        if 0 in inside:
+            text = f"with at most {self.most:,} of {symbols(*inside - {0})}"
+        elif inside != {1}:
+            names = (
+                name
+                for name, sizes in encoded_sizes(alphabet).items()
+                if all(w < 0 or w == size for w, size in zip(self.weights, sizes, strict=True))
+            )
+            text = f"at most {self.most:,} {next(names, 'in weight')}"
+        start = (
+            "the start"
+            if self.starts == {0}
+            else "state " + " or ".join(map(str, sorted(self.starts)))
+        )
+        if min(self.weights) < 0:
+            text = f"a run of {symbols(*inside)} from {start} {text}"
+        elif self.starts != {0}:
+            text = f"the rest from {start} {text}"
+        free = [symbols(RELEASES)] * (RELEASES in self.weights) + ["the end"] * (not self.at_end)
+        return f"{text}, unless {' or '.join(free)} follows" if free else text
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self) | {"starts": sorted(self.starts)}
+
+    @classmethod
+    def from_data(cls, data: Any, core: Dfa) -> Limit:
+        if not isinstance(data, dict):
+            raise FormatError(f"each limit must be an object, not {brief(data)}")
+        starts, weights = required(data, "starts", list), required(data, "weights", list)
+        most, at_end = required(data, "most", int), required(data, "at_end", bool)
+        if not all(type(state) is int and 0 <= state < core.size for state in starts):
+            raise FormatError(f'"starts" must be states from 0 to {core.size - 1}')
+        in_range = (type(n) is int and RELEASES <= n <= _MAX_NUMBER for n in (*weights, most))
+        if len(weights) != len(core.alphabet) or not all(in_range) or most < 0:
+            raise FormatError(
+                f"a limit needs a weight for each symbol, and at most {_MAX_NUMBER:,}"
+            )
+        return cls(frozenset(starts), tuple(weights), most, at_end)
 
 
 @dataclass(frozen=True)

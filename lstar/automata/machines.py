@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lstar.alphabet import Alphabet, Symbols, Word, brief
-from lstar.automata import language
-from lstar.automata.base import Automaton, read_only
-from lstar.automata.limits import Outline
-from lstar.errors import InputError
+from lstar.automata import combine, language
+from lstar.automata.analysis import dead_states
+from lstar.automata.base import Automaton
+from lstar.automata.limits import Limit, Outline
+from lstar.automata.table import read_only
+from lstar.errors import InputError, TooLargeError
+from lstar.models.protocol import required
+from lstar.render.labels import output_label
+from lstar.values import to_plain
+
+_VERSION_WITH_LIMITS = 2  # so that a reader of version 1 does not take the core for the model
+_SHOWN_WORDS = 5  # they fit on a line
 
 
 class Dfa(Automaton):
@@ -23,6 +33,10 @@ class Dfa(Automaton):
 
     name = "DFA"
     key = "dfa"
+    answer_key = "accepted"
+    versions = (1, _VERSION_WITH_LIMITS)
+    drawn_fields = ("transitions", "accepting")
+    is_acceptor = True
     fixed_values = (False, True)
 
     def __init__(
@@ -31,7 +45,7 @@ class Dfa(Automaton):
         flags = _listed(accepting, "accepting")
         if not all(flag in (False, True) for flag in flags):
             raise InputError("accepting must be one True or False per state")
-        self._check_and_store(alphabet, transitions, flags)
+        super().__init__(alphabet, transitions, flags)
 
     @classmethod
     def from_outline(cls, outline: Outline) -> Dfa:
@@ -109,14 +123,12 @@ class Dfa(Automaton):
     __invert__, __or__, __and__, __sub__ = complement, union, intersection, difference
 
     def _product(self, other: Dfa, accept: Callable[[bool, bool], bool]) -> Dfa:
-        from lstar.automata.combine import product
-
         if not isinstance(other, Dfa):
             raise InputError(f"a DFA combines with another DFA, not with {brief(other)}")
-        return product(self, other, accept)
+        return Dfa.from_codes(*combine.product(self, other, accept), self.values).minimize()
 
     def is_empty(self) -> bool:
-        return language.is_empty(self)
+        return 0 in dead_states(self)
 
     def is_finite(self) -> bool:
         return language.is_finite(self)
@@ -143,6 +155,42 @@ class Dfa(Automaton):
         drawn = language.random_words(self, count, span, Random(seed))
         return [self.alphabet.decode(word) for word in drawn]
 
+    def answers(self, words: Sequence[Symbols]) -> list[Hashable]:
+        return list(self.classify(words).tolist())
+
+    def answer_text(self, answer: Any) -> str:
+        return "accepted" if answer else "rejected"
+
+    def to_data(self) -> dict[str, Any]:
+        if not self.outline:
+            return super().to_data()
+        limits = [limit.to_data() for limit in self.outline.limits]
+        return {"version": _VERSION_WITH_LIMITS, "limits": limits} | self.core.to_data()
+
+    @classmethod
+    def from_data(cls, alphabet: Alphabet, data: dict[str, Any]) -> Dfa:
+        core = cast(Dfa, super().from_data(alphabet, data))
+        if data.get("version") != _VERSION_WITH_LIMITS:
+            return core
+        limits = (Limit.from_data(each, core) for each in required(data, "limits", list))
+        return cls.from_outline(Outline(core, tuple(limits)))
+
+    def facts(self) -> dict[str, Any]:
+        if not self.outline:
+            return super().facts()
+        facts = self.core.facts() | {"states": None, "core_states": self.core.size}
+        with suppress(TooLargeError):
+            facts["states"] = self.size
+        return facts | {"limits": self.limit_labels}
+
+    def _behaviour(self) -> tuple[dict[str, str], dict[str, Any]]:
+        accepted, rejected = (tuple(islice(dfa.words(), _SHOWN_WORDS)) for dfa in (self, ~self))
+        yes, no = (", ".join(map(brief, words)) or "none" for words in (accepted, rejected))
+        finite = self.is_finite()
+        fields = {"Accepts": yes if finite else f"{yes}, and infinitely many more", "Rejects": no}
+        facts = {"shortest_accepted": to_plain(accepted), "shortest_rejected": to_plain(rejected)}
+        return fields, {"finite": finite} | facts
+
     def _state_data(self, state: int) -> dict[str, Any]:
         return {"accepting": bool(self.accepting[state])}
 
@@ -156,7 +204,7 @@ class Moore(Automaton):
     def __init__(
         self, alphabet: Iterable[Hashable], transitions: ArrayLike, outputs: Iterable[Hashable]
     ) -> None:
-        self._check_and_store(alphabet, transitions, _listed(outputs, "outputs"))
+        super().__init__(alphabet, transitions, _listed(outputs, "outputs"))
 
     @property
     def outputs(self) -> NDArray[Any]:
@@ -174,6 +222,9 @@ class Moore(Automaton):
         """The start state's output, then one output per symbol."""
         return tuple(self.outputs[self.path(self.alphabet.encode(word))])
 
+    def answers(self, words: Sequence[Symbols]) -> list[Hashable]:
+        return list(self.classify(words))
+
     def _state_data(self, state: int) -> dict[str, Any]:
         return {"output": self.outputs[state]}
 
@@ -183,6 +234,7 @@ class Mealy(Automaton):
 
     name = "Mealy machine"
     key = "mealy"
+    answer_key = "outputs"
     lag = 1
 
     def __init__(
@@ -195,7 +247,7 @@ class Mealy(Automaton):
         symbols = Alphabet(alphabet)
         if any(len(row) != len(symbols) for row in rows):
             raise InputError(f"each row of outputs needs {len(symbols)} entries, one per symbol")
-        self._check_and_store(symbols, transitions, [output for row in rows for output in row])
+        super().__init__(symbols, transitions, [output for row in rows for output in row])
 
     @classmethod
     def own_suffixes(cls, symbol_count: int) -> list[Word]:
@@ -226,6 +278,12 @@ class Mealy(Automaton):
     def run(self, word: Symbols) -> tuple[Any, ...]:
         """One output per symbol."""
         return self.trace(self.alphabet.encode(word))
+
+    def answers(self, words: Sequence[Symbols]) -> list[Hashable]:
+        return [self.run(word) for word in words]
+
+    def answer_text(self, answer: Any) -> str:
+        return ", ".join(map(output_label, answer))
 
     def _transition_data(self, state: int, index: int) -> dict[str, Any]:
         return {"symbol": self.alphabet[index], "output": self.outputs[state, index]}

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lstar.alphabet import PRINTABLE_ASCII, Alphabet, brief
-from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.automata.building import MOST_TRANSITIONS, Nfa
+from lstar.automata import Automaton, Dfa
+from lstar.automata.building import Nfa
+from lstar.automata.combine import MAX_TRANSITIONS
 from lstar.errors import FormatError, TooLargeError
 
 EMPTY = object()
@@ -48,31 +49,27 @@ class Diagram:
     def build(self) -> Automaton:
         """Missing transitions lead to a new sink, which rejects, or outputs None."""
         alphabet = self.alphabet or self._alphabet()
-        if len(self.names) * len(alphabet) > MOST_TRANSITIONS:
-            raise TooLargeError(f"the automaton has more than {MOST_TRANSITIONS:,} transitions")
+        if len(self.names) * len(alphabet) > MAX_TRANSITIONS:
+            raise TooLargeError(f"the automaton has more than {MAX_TRANSITIONS:,} transitions")
         if conflict := self.conflict():
-            if self.kind is not Dfa:
+            if not self.kind.is_acceptor:
                 raise FormatError(f"a {self.kind.name} must be deterministic, but {conflict}")
             return self._determinised(alphabet)
         number = self._numbers()
         sink = next(n for n in range(len(number) + 1) if n not in number.values())
         table = [[sink] * len(alphabet) for _ in range(len(number) + 1)]
-        outputs: list[list[Hashable]] = [[None] * len(alphabet) for _ in table]
+        outputs: list[Any] = [[None] * len(alphabet) for _ in table]
         columns = alphabet.encode([arrow.symbol for arrow in self.arrows])
         for (source, _, target, output), column in zip(self.arrows, columns, strict=True):
             table[number[source]][column] = number[target]
             outputs[number[source]][column] = output
         if sink == len(number) and not any(sink in row for row in table[:-1]):
             del table[-1], outputs[-1]
-        if self.kind is Mealy:
-            return Mealy(alphabet, table, outputs)
+        if self.kind.lag:
+            return self.kind(alphabet, table, outputs)
         output_of = {number[state]: output for state, output in self.outputs.items()}
         own = [output_of.get(state) for state in range(len(table))]
-        return (
-            Dfa(alphabet, table, map(bool, own))
-            if self.kind is Dfa
-            else Moore(alphabet, table, own)
-        )
+        return self.kind(alphabet, table, [*map(bool, own)] if self.kind.is_acceptor else own)
 
     def _alphabet(self) -> Alphabet:
         symbols = [

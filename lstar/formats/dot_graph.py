@@ -13,7 +13,7 @@ from lstar.errors import FormatError
 from lstar.formats.dot_labels import Label, with_names
 from lstar.render.graphviz_process import run_graphviz
 
-_MOST_SECONDS = 120
+_MAX_SECONDS = 120
 _MARKER_SHAPES = ("none", "point", "plaintext", "plain")
 _START_NAMES = ("start", "init", "initial")
 _TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|^#[^\n]*|("(?:\\.|[^"\\])*"|->|[\w.]+)', re.S | re.M)
@@ -80,9 +80,7 @@ class Graph:
         clues = self._start_clues(number) if given is None else {number[given]}
         if len(clues) > 1:
             names = " or ".join(self.names[state] for state in sorted(clues)[:3])
-            raise FormatError(
-                f"it marks no start, which might be {names}. Name it with start= (--start)"
-            )
+            raise FormatError(f"it marks no start, which might be {names}. Name it with start=")
         return [*clues]
 
     def _start_clues(self, number: dict[str, int]) -> set[int]:
@@ -115,12 +113,18 @@ class Graph:
         # The parser does not say which labels were HTML, but only those stand in angle brackets.
         return Label(with_names(text, names), self._is_html(text))
 
+    def labels(self) -> list[tuple[str, str]]:
+        """Each label as it is written, after the name of its node or the names of its ends."""
+        names = self.names
+        nodes = [(name, self.nodes[state].get("label", "")) for state, name in names.items()]
+        return nodes + [(f"{names[s]} {names[t]}", at.get("label", "")) for s, t, at in self.edges]
+
     def edge_name(self, edge: Edge) -> str:
         return f"the edge {self.names[edge.source]} -> {self.names[edge.target]}"
 
 
 def _parse(text: str) -> Any:
-    parsed = json.loads(run_graphviz(text, ["description"], _MOST_SECONDS))
+    parsed = json.loads(run_graphviz(text, ["description"], _MAX_SECONDS))
     if not parsed["directed"]:
         raise FormatError("it is an undirected graph; an automaton is a digraph")
     first = next(match for match in _TOKEN.finditer(text) if match[1])

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from lstar.alphabet import brief
+from lstar.alphabet import Alphabet, brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.errors import FormatError, LstarError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
@@ -22,36 +22,35 @@ from lstar.formats.dot_labels import (
     split_inputs,
     state_output,
 )
-from lstar.formats.json_model import read_header, with_limits
+from lstar.formats.json_model import read_header
 from lstar.formats.plain_dot import plain_diagram, plain_kind
+from lstar.models.protocol import Model
+from lstar.render.dot import checksum
 from lstar.values import from_plain
 
 _EMPTY_WORD = ("ε", "λ")
 _CHANCE = re.compile(r".+:\s*(?:[01]|([01]?\.\d+|[\d.]+e-\d+))\s*")
-_SAY_IF_SPLIT = (
-    "Say what is meant with split_labels=True or False (--split-labels or --no-split-labels)"
-)
+_SAY_IF_SPLIT = "Say what is meant with split_labels=True or split_labels=False"
 
 
 def from_dot(
     text: str,
-    kind: type[Automaton] | None = None,
+    kind: type[Model] | None = None,
     split_labels: bool | None = None,
     start: str | None = None,
-) -> Automaton:
+) -> Model:
     graph = Graph(text)
     if "lstar" in graph.attributes:
         try:
-            header = json.loads(unquote(graph.attributes["lstar"]))
-            if start is not None and "limits" in header:
-                raise FormatError("its limits on length go with its own start")
-            return with_limits(_own_diagram(graph, header, start).build(), header)
+            return _own_model(graph, json.loads(unquote(graph.attributes["lstar"])), start)
         except LstarError:
             raise
         except (TypeError, LookupError, RecursionError, ValueError):
             raise FormatError("its lstar attributes are damaged") from None
     if declared := plain_kind(text):
         return plain_diagram(graph, declared, start).build()
+    if kind is not None and not issubclass(kind, Automaton):
+        raise FormatError(f"a {kind.name} is read only from DOT that lstar wrote")
     reader = _Conventions(graph, start)
     kind = kind or reader.kind()
     diagram = reader.diagram(kind, split_labels)
@@ -102,7 +101,9 @@ class _Conventions:
             return Dfa
         else:
             doubt = "no state is accepting, so the labels of its states may be outputs"
-        raise FormatError(f"{doubt}. Say what it is with kind= (--kind dfa, moore or mealy)")
+        raise FormatError(
+            f"{doubt}. Say what it is with kind=lstar.Dfa, kind=lstar.Moore or kind=lstar.Mealy"
+        )
 
     def _refuse_chances(self) -> None:
         chances = [_CHANCE.fullmatch(label.text) for label in self._labels]
@@ -112,9 +113,9 @@ class _Conventions:
             (edge.source, label.text.partition("/")[0])
             for edge, label in zip(self._graph.edges, self._edge_labels, strict=True)
         ]
-        advice = "With kind= (--kind) they are read as mere text"
+        advice = "With kind= they are read as mere text"
         if len(set(moves)) < len(moves):
-            advice = "Even as text they leave a choice of moves, so no kind= (--kind) holds it"
+            advice = "Even as text they leave a choice of moves, so no kind= holds it"
         raise FormatError(
             f"its edges have probabilities, as in {brief(self._edge_labels[0].text)}, and "
             f"lstar's machines have none. {advice}"
@@ -184,19 +185,31 @@ class _Conventions:
         return outputs
 
 
-def _own_diagram(graph: Graph, header: Any, start: str | None) -> Diagram:
+def _own_model(graph: Graph, header: Any, start: str | None) -> Model:
+    kind, alphabet = read_header(header)
+    if start is not None and "limits" in header:
+        raise FormatError("its limits on length go with its own start")
+    if issubclass(kind, Automaton):
+        header |= _own_diagram(graph, kind, alphabet, start).build().to_data()
+    elif header["drawing"] != checksum(graph.labels()):
+        raise FormatError("its drawing was edited after lstar wrote it; edit the JSON instead")
+    return kind.from_data(alphabet, header)
+
+
+def _own_diagram(
+    graph: Graph, kind: type[Automaton], alphabet: Alphabet, start: str | None
+) -> Diagram:
     """Labels are for reading, and may be merged or cut short. The `lstar` attributes are exact."""
 
     def data(look: dict[str, str], name: str) -> Any:
-        checksum, value = json.loads(unquote(look.get("lstar", "[null, null]")))
-        if checksum != zlib.crc32(look.get("label", "").encode()):
+        crc, value = json.loads(unquote(look.get("lstar", "[null, null]")))
+        if crc != zlib.crc32(look.get("label", "").encode()):
             raise FormatError(
                 f"{name} was edited after lstar wrote it. To have the file read by its labels, "
                 "delete the graph's lstar attribute"
             )
         return value
 
-    kind, alphabet = read_header(header)
     diagram = Diagram(kind, graph.names, graph.starts(start), alphabet=alphabet)
     for state, name in graph.names.items():
         if kind is Moore:

@@ -15,7 +15,8 @@ from lstar.automata.analysis import depths
 from lstar.errors import FormatError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
 
-_KINDS: dict[str, type[Automaton]] = {"fa": Dfa, "moore": Moore, "mealy": Mealy}
+_TYPES: dict[str, type[Automaton]] = {"fa": Dfa, "moore": Moore, "mealy": Mealy}
+"""JFLAP's names for the kinds that it shares with us."""
 _RANGE = re.compile(r"\s*\[(.)-(.)\]\s*", re.DOTALL)
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -32,9 +33,9 @@ def from_jflap(data: bytes, split_labels: bool | None = None) -> Automaton:
         raise FormatError(f"it is not valid XML: {error}") from None
     except ValueError as error:  # also an encoding that expat cannot read
         raise FormatError(str(error)) from None
-    if (name := root.findtext("type", "").strip()) not in _KINDS:
-        raise FormatError(f"its JFLAP type is {brief(name)}, not {', '.join(_KINDS)}")
-    diagram, number = Diagram(_KINDS[name], {}, []), {}
+    if (name := root.findtext("type", "").strip()) not in _TYPES:
+        raise FormatError(f"its JFLAP type is {brief(name)}, not {', '.join(_TYPES)}")
+    diagram, number = Diagram(_TYPES[name], {}, []), {}
     for index, state in enumerate(root.iter("state")):
         if (identifier := state.get("id", "").strip()) in number:
             raise FormatError(f"two states have the id {brief(identifier)}")
@@ -63,7 +64,7 @@ def _readings(text: str, split_labels: bool | None) -> list[str]:
     elif split_labels is None:
         raise FormatError(
             f"JFLAP reads {brief(text)} as one string, but its author may have meant a choice. Say "
-            "which with split_labels=True or False (--split-labels or --no-split-labels)"
+            "which with split_labels=True or split_labels=False"
         )
     return [reading for part in parts for reading in _in_range(part)]
 
@@ -96,24 +97,25 @@ def to_jflap(automaton: Automaton) -> bytes:
     if len(set(map(str, automaton.values))) < len(automaton.values):
         raise FormatError("JFLAP keeps outputs as text, and would write two different ones alike")
     # In a finite automaton JFLAP takes any [ for the start of a range, so it is written as one.
-    labels = ["[[-[]" if s == "[" and isinstance(automaton, Dfa) else s for s in automaton.alphabet]
+    labels = ["[[-[]" if s == "[" and automaton.is_acceptor else s for s in automaton.alphabet]
     root = Element("structure")
-    SubElement(root, "type").text = next(n for n, k in _KINDS.items() if isinstance(automaton, k))
+    SubElement(root, "type").text = next(n for n, k in _TYPES.items() if isinstance(automaton, k))
     body = SubElement(root, "automaton")
     for state, (column, row) in enumerate(_places(automaton)):
         element = SubElement(body, "state", id=str(state), name=f"q{state}")
         _fill(element, x=80.0 + 160 * column, y=80.0 + 110 * row)
         if state == 0:
             SubElement(element, "initial")
-        if isinstance(automaton, Dfa) and automaton.accepting[state]:
-            SubElement(element, "final")
-        if isinstance(automaton, Moore):
-            _fill(element, output=automaton.outputs[state])
+        if automaton.is_acceptor:
+            if automaton.predict((), state):
+                SubElement(element, "final")
+        elif not automaton.lag:
+            _fill(element, output=automaton.predict((), state))
     for state, targets in enumerate(automaton.successors):
         for symbol, target in enumerate(targets):
             element = SubElement(body, "transition")
             _fill(element, **{"from": state}, to=target, read=labels[symbol])
-            if not isinstance(automaton, Dfa):
+            if not automaton.is_acceptor:
                 _fill(element, transout=automaton.predict((symbol,), state))
     ElementTree.indent(root, "\t")
     data: bytes = ElementTree.tostring(root, "UTF-8", xml_declaration=True)

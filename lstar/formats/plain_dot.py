@@ -9,13 +9,13 @@ import re
 from collections.abc import Hashable
 
 from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa, Moore
+from lstar.automata import Automaton, Moore
 from lstar.errors import FormatError
 from lstar.formats.diagram import Arrow, Diagram
 from lstar.formats.dot_graph import Graph
-from lstar.formats.json_model import KINDS
+from lstar.models.kinds import KINDS
 
-_MOST_BYTES = 8000  # Graphviz reads 16,384 at a stretch, and a label has two texts
+_MAX_BYTES = 8000  # Graphviz reads 16,384 at a stretch, and a label has two texts
 # Those readers take labels apart with patterns, and know no escapes.
 _CONFUSING = re.compile(r'["\\]|^\s|\s$|^$|->|&#?\w+;|__start0|doublecircle|label=')
 
@@ -23,13 +23,14 @@ _CONFUSING = re.compile(r'["\\]|^\s|\s$|^$|->|&#?\w+;|__start0|doublecircle|labe
 def to_plain_dot(automaton: Automaton) -> str:
     separators = "/" if automaton.lag else ""
     symbols = _texts(automaton.alphabet, separators)
-    outputs = _texts(automaton.values, "|{}<>" if isinstance(automaton, Moore) else "")
+    has_records = not (automaton.lag or automaton.is_acceptor)
+    outputs = _texts(automaton.values, "|{}<>" if has_records else "")
     lines = [f"digraph plain_{automaton.key} {{"]
     for state, codes in enumerate(automaton.code_rows):
-        if isinstance(automaton, Moore):
+        if has_records:
             look = f'label="s{state}|{outputs[codes[0]]}", shape=record, style=rounded'
         else:
-            accepts = isinstance(automaton, Dfa) and automaton.accepting[state]
+            accepts = automaton.is_acceptor and automaton.values[codes[0]]
             look = f'label="s{state}", shape={"doublecircle" if accepts else "circle"}'
         lines.append(f"s{state} [{look}];")
     for state, targets in enumerate(automaton.successors):
@@ -48,7 +49,7 @@ def _texts(values: tuple[Hashable, ...], separators: str) -> list[str]:
             _CONFUSING.search(text)
             or not text.isprintable()
             or set(text) & set(separators)
-            or len(text.encode()) > _MOST_BYTES
+            or len(text.encode()) > _MAX_BYTES
         ):
             raise FormatError(f"plain DOT cannot carry {brief(text)}; lstar's own dialect can")
     if len(set(texts)) < len(texts):
@@ -59,7 +60,8 @@ def _texts(values: tuple[Hashable, ...], separators: str) -> list[str]:
 def plain_kind(text: str) -> type[Automaton] | None:
     """The kind, if `to_plain_dot` wrote the text."""
     match = re.search(r"^\s*digraph plain_(\w+) \{", text, re.MULTILINE)
-    return KINDS.get(match[1]) if match else None
+    kind = KINDS.get(match[1]) if match else None
+    return kind if kind and issubclass(kind, Automaton) else None
 
 
 def plain_diagram(graph: Graph, kind: type[Automaton], start: str | None) -> Diagram:

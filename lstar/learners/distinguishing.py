@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lstar.alphabet import Word
 from lstar.observations import UNKNOWN, ObservationTree
 
-_MOST_SCORED = 24  # candidates; a sample of this size ranks the inputs well enough
+_MAX_SCORED = 24  # candidates; a sample of this size ranks the inputs well enough
 _LOOKAHEAD = 400  # nodes visited after the first split is known
 _DISCOUNT = 0.9  # a split that takes one more input is worth this much
 
@@ -60,7 +60,7 @@ class Distinguisher:
         if len(self._tree.codes) > 1.1 * self._planned_at:
             self._plans.clear()
             self._planned_at = len(self._tree.codes)
-        sample = tuple(places[:: 1 + len(places) // (_MOST_SCORED + 1)])
+        sample = tuple(places[:: 1 + len(places) // (_MAX_SCORED + 1)])
         if not self._plans.get(sample):  # where no split was known, one may be now
             self._plans[sample] = self._plan(list(sample))
         return self._plans[sample]

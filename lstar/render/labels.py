@@ -7,8 +7,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from lstar.alphabet import Alphabet
-from lstar.automata import Automaton
-from lstar.automata.limits import RELEASES, Limit, encoded_sizes
 
 EMPTY_WORD = "ε"
 SPACE = "␣"
@@ -82,40 +80,6 @@ class SetLabels:
 
     def _listed(self, symbols: Iterable[Hashable]) -> str:
         return ", ".join(symbol_label(symbol, self._quoted) for symbol in symbols)
-
-
-def limit_labels(model: Automaton) -> list[str]:
-    """Each of a model's limits on length, in words."""
-    limits = model.outline.limits if model.outline else ()
-    return [_limit_label(limit, model.alphabet) for limit in limits]
-
-
-def _limit_label(limit: Limit, alphabet: Alphabet) -> str:
-    def symbols(*weights: int) -> str:
-        return SetLabels(alphabet)([s for s, w in enumerate(limit.weights) if w in weights])
-
-    inside = {weight for weight in limit.weights if weight >= 0}
-    text = f"at most {limit.most:,} long"
-    if 0 in inside:
-        text = f"with at most {limit.most:,} of {symbols(*inside - {0})}"
-    elif inside != {1}:
-        names = (
-            name
-            for name, sizes in encoded_sizes(alphabet).items()
-            if all(w < 0 or w == size for w, size in zip(limit.weights, sizes, strict=True))
-        )
-        text = f"at most {limit.most:,} {next(names, 'in weight')}"
-    start = (
-        "the start"
-        if limit.starts == {0}
-        else "state " + " or ".join(map(str, sorted(limit.starts)))
-    )
-    if min(limit.weights) < 0:
-        text = f"a run of {symbols(*inside)} from {start} {text}"
-    elif limit.starts != {0}:
-        text = f"the rest from {start} {text}"
-    free = [symbols(RELEASES)] * (RELEASES in limit.weights) + ["the end"] * (not limit.at_end)
-    return f"{text}, unless {' or '.join(free)} follows" if free else text
 
 
 def class_body(characters: Iterable[str], spell: Callable[[str], str]) -> str:

@@ -5,19 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from lstar.automata import Automaton
-from lstar.errors import TooLargeError
-from lstar.render.layout import draw, inline
-from lstar.render.view import View
-
-
-def inline_svg(automaton: Automaton) -> str | None:
-    """The picture, or None for an automaton so large that its `repr` serves better."""
-    try:
-        return inline(draw("svg", View.of(automaton), seconds=10).decode())
-    except TooLargeError:
-        return None
-
 
 def html_table(*sections: Iterable[Sequence[str]]) -> str:
     """Rows whose first cell is a heading, with a rule between sections."""

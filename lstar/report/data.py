@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from lstar.alphabet import Integers, Word
-from lstar.automata import Automaton, Dfa
+from lstar.automata import Automaton
 from lstar.automata.analysis import access_words
+from lstar.automata.view import View, neighbourhood
 from lstar.errors import TooLargeError
 from lstar.learners.snapshot import TableSnapshot
 from lstar.learning import Round
-from lstar.render.labels import output_label, symbol_label
+from lstar.render.labels import symbol_label
 from lstar.render.layout import draw_many
-from lstar.render.view import View, neighbourhood
-from lstar.result import Result
+from lstar.result import Cost, Result
 
-MOST_TRANSITIONS = 250_000
-MOST_ROUNDS = 5000
-_MOST_PICTURES = 250
+MAX_TRANSITIONS = 250_000
+MAX_ROUNDS = 5000
+_MAX_PICTURES = 250
 _WHOLE_STATES, _WHOLE_ARROWS = 45, 100
 _CENTRES = 12
 _TABLE_ROWS, _TABLE_COLUMNS = 60, 16
@@ -27,14 +27,15 @@ _TABLE_ROWS, _TABLE_COLUMNS = 60, 16
 
 def page_data(rounds: list[Round], result: Result) -> dict[str, Any]:
     machines = [current.hypothesis for current in rounds] or [result.automaton.core]
-    if machines[-1].transitions.size > MOST_TRANSITIONS or len(rounds) > MOST_ROUNDS:
+    if machines[-1].transitions.size > MAX_TRANSITIONS or len(rounds) > MAX_ROUNDS:
         raise TooLargeError(
-            f"a page holds at most {MOST_TRANSITIONS:,} transitions and {MOST_ROUNDS:,} rounds"
+            f"a page holds at most {MAX_TRANSITIONS:,} transitions and {MAX_ROUNDS:,} rounds"
         )
-    rounds = rounds or [Round(0, machines[0], None, result.cost, None)]
+    cost = result.cost or Cost(0, 0, None, 0, 0)
+    rounds = rounds or [Round(0, machines[0], None, cost, None)]
     alphabet = machines[-1].alphabet
     refutations = [current.counterexample for current in rounds[1:]] + [None]
-    drawn = set(np.linspace(0, len(rounds) - 1, _MOST_PICTURES).round().astype(int).tolist())
+    drawn = set(np.linspace(0, len(rounds) - 1, _MAX_PICTURES).round().astype(int).tolist())
     entries, views = [], {}
     for index, (current, refutation) in enumerate(zip(rounds, refutations, strict=True)):
         machine, earlier = current.hypothesis, machines[index - 1] if index else None
@@ -59,13 +60,14 @@ def page_data(rounds: list[Round], result: Result) -> dict[str, Any]:
                 "table": current.table and _table(current.table, earlier_table),
             }
         )
-    for (index, view), picture in zip(views.items(), draw_many([*views.values()]), strict=True):
+    pictures = draw_many([view.picture() for view in views.values()])
+    for (index, view), picture in zip(views.items(), pictures, strict=True):
         entries[index] |= {"picture": picture, "partial": view.only is not None}
     return {
         "summary": result.summary(),
         "passed": result.passed,
-        "unit": "queries" if result.cost.steps is None else "resets and inputs",
-        "total": result.cost.calls + (result.cost.steps or 0),
+        "unit": "queries" if cost.steps is None else "resets and inputs",
+        "total": cost.calls + (cost.steps or 0),
         "characters": alphabet.is_characters,
         "typed": [str(symbol) for symbol in alphabet],
         "shown": [symbol_label(symbol) for symbol in alphabet],
@@ -74,16 +76,12 @@ def page_data(rounds: list[Round], result: Result) -> dict[str, Any]:
 
 
 def _values(machine: Automaton) -> list[str]:
-    if isinstance(machine, Dfa):
-        return ["rejected", "accepted"]
-    return [output_label(value) for value in machine.values]
+    return [machine.answer_text((value,) if machine.lag else value) for value in machine.values]
 
 
 def _truth(refined: Automaton, word: Word) -> str:
     """The next hypothesis is right about the counterexample, so nothing needs to be asked."""
-    if isinstance(refined, Dfa):
-        return _values(refined)[bool(refined.predict(word))]
-    return ", ".join(map(output_label, refined.trace(word)))
+    return refined.answer_text(refined.trace(word) if refined.lag else refined.predict(word))
 
 
 def _changes(table: Integers, earlier: Integers | None) -> list[Any]:

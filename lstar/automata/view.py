@@ -3,35 +3,64 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
 
 from lstar.alphabet import brief
-from lstar.automata import Automaton
-from lstar.automata.analysis import dead_states
+from lstar.automata.analysis import dead_states, depths
+from lstar.automata.table import Table
 from lstar.errors import InputError
-from lstar.render.labels import limit_labels
+from lstar.render.labels import SetLabels, output_label
+from lstar.render.picture import Link, Node, Picture
+from lstar.values import to_plain
 
-_NEAR_STATES, _NEAR_ARROWS = 24, 60
+_NEAR_STATES, _NEAR_ARROWS = 24, 60  # about a screenful
+_DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
 
 
 @dataclass(frozen=True)
 class View:
-    automaton: Automaton
+    automaton: Table
     show_dead: bool = False
     only: Sequence[int] | None = None
-    captions: Mapping[int, tuple[str, str]] = field(default_factory=dict)
-    """A text and a colour in place of a state's number."""
-    footnotes: Sequence[str] = ()
 
-    @classmethod
-    def of(
-        cls, model: Automaton, show_dead: bool = False, only: Sequence[int] | None = None
-    ) -> View:
-        """A model with limits on length is drawn without them, and they are written below."""
-        return cls(model.core, show_dead, only, footnotes=limit_labels(model))
+    def picture(self, exact: bool = False) -> Picture:
+        """If `exact`, with the outputs and symbols that its labels stand for."""
+        machine, labels = self.automaton, SetLabels(self.automaton.alphabet)
+        depth = depths(machine)
+        order = {state: place for place, state in enumerate(depth)}
+        links = []
+        for (source, target), symbols in self.arrows.items():
+            lines, data = self._label(source, symbols, labels)
+            leads_back = order.get(target, target) < order.get(source, source)
+            links.append(
+                Link(source, target, lines, leads_back, (to_plain(data),) if exact else ())
+            )
+        is_deep = self.only is None and max(depth.values()) > _DEEPEST_SIDEWAYS
+        return Picture({state: self._node(state, exact) for state in self.states}, links, is_deep)
+
+    def _node(self, state: int, exact: bool) -> Node:
+        machine, is_cut = self.automaton, state in self.cut
+        if machine.lag:
+            return Node(is_cut=is_cut)
+        output = machine.predict((), state)
+        if machine.is_acceptor:
+            return Node(is_accepting=bool(output), is_dead=state in self.dead, is_cut=is_cut)
+        caption = f"{state}{'…' * is_cut} / {output_label(output)}"
+        return Node(caption, data=(to_plain(output),) if exact else ())
+
+    def _label(self, state: int, symbols: list[int], labels: SetLabels) -> tuple[list[str], object]:
+        """An arrow's lines, and what they stand for."""
+        if not self.automaton.lag:
+            return [labels(symbols)], tuple(symbols)
+        codes, values = self.automaton.code_rows[state], self.automaton.values
+        by_code = defaultdict(list)
+        for symbol in symbols:
+            by_code[codes[symbol]].append(symbol)
+        lines = [f"{labels(group)} / {output_label(values[c])}" for c, group in by_code.items()]
+        return lines, tuple((symbol, values[codes[symbol]]) for symbol in symbols)
 
     @cached_property
     def dead(self) -> set[int]:
@@ -64,7 +93,7 @@ class View:
         return {s for s in self.states if not known.issuperset(self.automaton.successors[s])}
 
 
-def neighbourhood(automaton: Automaton, centres: Iterable[int], show_dead: bool) -> list[int]:
+def neighbourhood(automaton: Table, centres: Iterable[int], show_dead: bool) -> list[int]:
     """The centres, then their nearest neighbours either way, while the picture stays readable."""
     chosen = list(dict.fromkeys(centres))
     if not chosen or not all(isinstance(s, Integral) and 0 <= s < automaton.size for s in chosen):
