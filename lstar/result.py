@@ -166,10 +166,10 @@ class Result:
         return self.stop is Stop.PASSED
 
     def describe_model(self) -> str:
-        return described(self.automaton)
+        return str(self.automaton.describe())
 
     def model_facts(self) -> dict[str, Any]:
-        return facts(self.automaton)
+        return dict(self.automaton.facts())
 
     def summary(self) -> dict[str, str]:
         """The report, as headings with a sentence or two each."""

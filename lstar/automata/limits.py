@@ -21,7 +21,7 @@ from lstar.errors import FormatError, TooLargeError
 from lstar.models.protocol import required
 from lstar.render.labels import SetLabels
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a `Dfa` may have an outline, whose core is a `Dfa`
     from lstar.automata.machines import Dfa
 
 CLOSES, RELEASES = -1, -2
