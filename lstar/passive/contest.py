@@ -15,6 +15,7 @@ from lstar.automata.analysis import dead_states
 from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
 from lstar.passive.homing import pieces
 from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
+from lstar.passive.result import Inferred
 from lstar.passive.sample import Sample
 from lstar.passive.tree import SampleTree
 
@@ -28,8 +29,8 @@ _RESTART_WORK = 15_000_000  # pairs of nodes, not seconds, so that every machine
 class Contest:
     def __init__(self, sample: Sample, mislabelled: int) -> None:
         self._sample, self._mislabelled = sample, mislabelled
-        self.best: tuple[Automaton, str] | None = None
-        """The model and its method, unless all so far were too large."""
+        self.best: Inferred | None = None
+        """None while every model has been too large."""
         self._fewest = MOST_TRANSITIONS
         self._work = 0
 
@@ -88,7 +89,7 @@ class Contest:
         size = live_transitions(machine)
         # `paths` wins a tie, since it has weighed more.
         if self.best is None or size < self._fewest + (method == "paths"):
-            self.best, self._fewest = (machine, method), size
+            self.best, self._fewest = Inferred(machine, sample=self._sample, method=method), size
 
     def _likeliest_paths(self) -> Automaton:
         found = [self._merged("paths", 2 * self._fewest)]

@@ -37,6 +37,10 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _limit.reset(token)
 
 
+def seconds_allowed() -> float:
+    return _limit.get()[1]
+
+
 def check_time() -> None:
     deadline, seconds = _limit.get()
     if time.monotonic() >= deadline:

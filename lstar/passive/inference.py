@@ -1,11 +1,12 @@
-"""From a sample to an automaton: the methods by name, and the choice among them."""
+"""Passive learning: the methods by name, and the choice among them."""
 
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import cast
 
@@ -22,22 +23,13 @@ from lstar.passive.contest import (
 )
 from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.evidence import path_bits
+from lstar.passive.result import Inferred
 from lstar.passive.sample import Sample
 from lstar.passive.tree import check_size
 
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
 
 Distinguish = Callable[[Symbols], Hashable]
-
-
-@dataclass(frozen=True)
-class Inferred:
-    automaton: Automaton
-    """Minimal. It agrees with the sample, but for the mislabelled words that were allowed."""
-    method: str
-    k: int | None = None
-    out_of_time: bool = False
-    """Whether `max_seconds` ended the search, so that this is only the best so far."""
 
 
 def infer(
@@ -88,11 +80,14 @@ def fit(
             f"without a rejected word, {method} would merge all states; use one of "
             + ", ".join(POSITIVE_ONLY)
         )
+    started = time.monotonic()
     with time_limit(max_seconds):
         check_room(sample, method)
         if method in POSITIVE_ONLY:
-            return _from_accepted(sample, method, k, distinguish)
-        return _by_merging(sample, method, mislabelled)
+            found = _from_accepted(sample, method, k, distinguish)
+        else:
+            found = _by_merging(sample, method, mislabelled)
+    return replace(found, notes=sample.notes, seconds=time.monotonic() - started)
 
 
 def check_room(sample: Sample, method: str | None) -> None:
@@ -113,11 +108,11 @@ def _by_merging(sample: Sample, method: str | None, mislabelled: int) -> Inferre
             contest.run(method)
             if not contest.best:
                 continue
-            if (bits := _bits(contest.best[0], sample) if mislabelled else 0) < fewest_bits:
-                best, fewest_bits = Inferred(*contest.best), bits
+            if (bits := _bits(contest.best.automaton, sample) if mislabelled else 0) < fewest_bits:
+                best, fewest_bits = contest.best, bits
         except OutOfTimeError:
-            if so_far := best or (contest.best and Inferred(*contest.best)):
-                return replace(so_far, out_of_time=True)
+            if so_far := best or contest.best:
+                return so_far.cut_short()
             raise
     if not best:
         raise TooLargeError(
@@ -173,7 +168,7 @@ def _from_accepted(
             f"every {name} language with the accepted words has the rejected word "
             f"{brief(wrong[0])} too; use another method" + ("" if k is None else ", or a larger k")
         )
-    return Inferred(dfa, method, k)
+    return Inferred(dfa, sample=sample, method=method, k=k)
 
 
 def _best_testable(sample: Sample, words: list[Word]) -> Inferred:
@@ -193,5 +188,5 @@ def _best_testable(sample: Sample, words: list[Word]) -> Inferred:
                     break
                 k, dfa, bits = k + 1, finer, fewer
         except OutOfTimeError:
-            return Inferred(dfa, "testable", k, out_of_time=True)
-    return Inferred(dfa, "testable", k)
+            return Inferred(dfa, sample=sample, method="testable", k=k).cut_short()
+    return Inferred(dfa, sample=sample, method="testable", k=k)

@@ -57,10 +57,13 @@ def from_reader(reader: Reader, method: Method) -> Schema:
             f"{counted(len(unread), 'entity', 'entities')} from outside the documents, such as "
             f"{brief(unread[0])}, counted as text and not loaded."
         )
-    typed_roots = {name: types[group] for name, group in roots.items()}
-    schema = Schema(typed_roots, lambda _: _by_name(reader, method), reader.documents, notes)
-    schema.as_roots = reader.root_usages()
-    return schema
+    return Schema(
+        {name: types[group] for name, group in roots.items()},
+        notes=tuple(notes),
+        flatten=lambda _: _by_name(reader, method),
+        documents=reader.documents,
+        as_roots=reader.root_usages(),
+    )
 
 
 def _by_name(reader: Reader, method: Method) -> dict[str, ElementType]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lstar.result import Cost, Guarantee, Stop
+from lstar.result import Guarantee, Result, Stop, counted, guarantee_facts, percent
 from lstar.schema.content import EMPTY, Content, any_of
 from lstar.schema.names import local_part
 from lstar.schema.usage import Usage
@@ -50,6 +50,15 @@ class ElementType:
             return self.content
         return self.ordered or any_of(self.content.names, self.content.nullable)
 
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "content": str(self),
+            "attributes": {name: each._asdict() for name, each in self.attributes.items()},
+            "basis": self.basis,
+            "guarantee": guarantee_facts(self.guarantee),
+        }
+
     def __str__(self) -> str:
         if self.wildcard:
             return "any elements"
@@ -58,17 +67,27 @@ class ElementType:
         return f"{self.content}{' with text' if self.text else ''}"
 
 
-@dataclass(eq=False)
-class Schema:
-    roots: dict[str, ElementType]
+@dataclass(frozen=True, eq=False)
+class Schema(Result):
+    """The result of XML learning. It has a `cost` if a validator was asked."""
+
+    automaton: dict[str, ElementType]
+    """A top-down tree automaton, given by the type of each root: its states are the types."""
+    stop: Stop = Stop.PASSED
+    reason: str = ""
+    _: KW_ONLY
     flatten: Callable[[Schema], dict[str, ElementType]] = field(repr=False)
     documents: int
-    notes: list[str] = field(default_factory=list)
-    stop: Stop | None = None
-    """How the learning from a validator ended, if there was one."""
-    cost: Cost | None = None
+    accuracy: tuple[float, float] | None = None
+    """The ε and δ to which content models were tested."""
     as_roots: dict[str, Usage] = field(default_factory=dict, repr=False)
     """How each root's name is used as a root, which may be tamer than its type."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @property
+    def roots(self) -> dict[str, ElementType]:
+        return self.automaton
 
     @cached_property
     def types(self) -> dict[str, ElementType]:
@@ -96,6 +115,35 @@ class Schema:
     def by_name(self) -> dict[str, ElementType]:
         """As a DTD sees it: one type for each name, spelled with its prefix."""
         return self.flatten(self)
+
+    def describe_model(self) -> str:
+        types = counted(len(self.types), "element type")
+        return f"{types} from {counted(self.documents, 'document')}."
+
+    def model_facts(self) -> dict[str, Any]:
+        types = {label: kind.to_dict() for label, kind in self.types.items()}
+        return {"documents": self.documents, "types": types}
+
+    def summary(self) -> dict[str, str]:
+        sections = {
+            "Learned": self.describe_model(),
+            "Guarantee": "it accepts these documents; others may differ.",
+        }
+        if self.cost and self.accuracy:
+            epsilon, delta = self.accuracy
+            tested = sum(kind.guarantee is not None for kind in self.types.values())
+            sections["Cost"] = f"{counted(self.cost.calls, 'call')}, {self.cost.seconds:.2f} s."
+            sections["Guarantee"] = (
+                f"it accepts these documents. {counted(tested, 'content model')} passed a PAC "
+                f"test: each, with {percent(1 - delta)} confidence, is wrong on at most "
+                f"{percent(epsilon)} of the sequences in and near it, over the names seen, at "
+                "the place where it was learned."
+            )
+        return sections | ({"Note": " ".join(self.notes)} if self.notes else {})
+
+    def to_dict(self) -> dict[str, Any]:
+        # From documents alone there is no test that could have been passed.
+        return super().to_dict() | ({} if self.cost else {"stop": None})
 
     def __str__(self) -> str:
         return "\n".join(f"{label}: {kind}" for label, kind in self.types.items())

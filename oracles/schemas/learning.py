@@ -13,7 +13,7 @@ from typing import Any, Unpack
 from lstar.budget import Budget, Halt
 from lstar.errors import InputError
 from lstar.pac.schedules import check_accuracy
-from lstar.result import Stop, counted
+from lstar.result import counted
 from lstar.schema.content import EMPTY
 from lstar.schema.deterministic import either
 from lstar.schema.inference import by_pairs, from_reader
@@ -33,8 +33,8 @@ from oracles.schemas.uniqueness import Uniqueness
 from oracles.schemas.validator import Validator
 from oracles.testing import check_effort
 
-_MOST_TYPES_A_NAME = 25
-_DEPTH = 3
+_MAX_TYPES_PER_NAME = 25  # so that types that depend on depth or position do not multiply for ever
+_DEPTH = 3  # levels to which a place is compared with a known type; each costs more queries
 _GRACE = 1.0
 """Seconds past the limit for the work without which there would be no schema."""
 
@@ -83,15 +83,14 @@ def learn_schema(
     try:
         if survey.roots:
             roots = cover(survey.roots, trees, survey.seen, check_grace)
-            schema = replace(passive, roots=roots, flatten=partial(by_name, passive, reader))
+            schema = replace(passive, automaton=roots, flatten=partial(by_name, passive, reader))
     except Halt as halt:
         halted = halt
     if halted:
         which = "The other types" if schema is not passive else "All types"
-        schema.notes.append(f"Stopped early: {halted}. {which} come from the documents alone.")
-    schema.stop = halted.stop if halted else Stop.PASSED
-    schema.cost = budget.cost(len(survey.learned))
-    return schema
+        note = f"Stopped early: {halted}. {which} come from the documents alone."
+        schema = replace(schema, stop=halted.stop, reason=str(halted), notes=(*schema.notes, note))
+    return replace(schema, cost=budget.cost(len(survey.learned)), accuracy=(epsilon, delta))
 
 
 def _check_grace(budget: Budget) -> None:
@@ -147,7 +146,7 @@ class _Survey:
         for kind, earlier in self._by_name[name]:
             if vars(earlier) == vars(outline) and self._behaves_as(place, kind, {kind}):
                 return kind, False
-        if len(self._by_name[name]) == _MOST_TYPES_A_NAME:
+        if len(self._by_name[name]) == _MAX_TYPES_PER_NAME:
             return self.seen[name], False
         kind = replace(outline, children={}, attributes=dict(outline.attributes))
         kind.basis = "probes of the validator"
