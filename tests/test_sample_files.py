@@ -81,12 +81,12 @@ def test_awkward_words_survive(name, text, options, pairs, tmp_path):
         ("a.csv", "xyx,maybe\nx,0\ny,1\n", "line 1 may be a header or a word"),
         ("a.csv", "pq,acepted\nx,accepted\ny,rejected\n", "line 1: the label 'acepted'"),
         ("a", "x 0 1\n+ 0\n- 1\n", "line 1: expected"),
-        ("a", "1 1\n1 2 p/u p/v\n", "FlexFringe.*--symbol-data"),
-        ("a", "1 1\n1 2 p:1 p:2\n", "FlexFringe.*--symbol-data"),
-        ("a", "2 2\n1 1\n3 0 0 1\n", "PAutomaC.*--positive"),
+        ("a", "1 1\n1 2 p/u p/v\n", "FlexFringe.*symbol_data="),
+        ("a", "1 1\n1 2 p:1 p:2\n", "FlexFringe.*symbol_data="),
+        ("a", "2 2\n1 1\n3 0 0 1\n", "PAutomaC.*positive="),
         ("a.csv", "a,1\nb,0\nc,d,1\n", "line 3: 3 values"),
-        ("a.csv", "a,b,1\nc,d,0\n", "--word"),
-        ("a.txt", "ab\nba\n", "--positive"),
+        ("a.csv", "a,b,1\nc,d,0\n", "word="),
+        ("a.txt", "ab\nba\n", "positive="),
         ("a.txt", "", "no words"),
         ("a", "3 2\n1 1 0\n0 1 1\n", "promises 3 words"),
         ("a", "3 2\n1 1 0\n0 1 1\n1 3 0\n", "line 4: expected a label"),
@@ -140,7 +140,7 @@ def test_a_list_may_be_in_pautomacs_form(tmp_path):
 )
 def test_other_files_are_not_taken_for_lists(name, text, form, tmp_path):
     (tmp_path / name).write_text(text)
-    with pytest.raises(lstar.LstarError, match=f"{form}.*--verbatim"):
+    with pytest.raises(lstar.LstarError, match=f"{form}.*verbatim=True"):
         read_lists(tmp_path / name, tokens=True)
     assert len(read_lists(tmp_path / name, tokens=True, verbatim=True)) == text.count("\n")
 

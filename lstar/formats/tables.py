@@ -1,4 +1,9 @@
-"""Labelled examples in CSV files, as spreadsheets and people write them."""
+"""The CSV reader: labelled examples, as spreadsheets and people write them.
+
+`readings` finds the separator, and a `Table` its width and named columns. What tells a title or a
+header from an example depends on the examples: `read_labelled` has the rules for numbers, and
+`lstar.passive.columns` those for words.
+"""
 
 from __future__ import annotations
 
@@ -7,9 +12,9 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,15 +48,75 @@ class LabelledTable(NamedTuple):
     labels: list[bool]
 
 
-def csv_rows(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
-    """The rows that are not blank. A cell may have any length."""
+class Table:
+    """The rows that are not blank, under one separator."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self.width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+        self.filled = [
+            i for i in range(self.width) if any("".join(cells[i : i + 1]) for _, cells in rows)
+        ]
+        """The columns that hold something. Spreadsheets pad rows with others."""
+
+    def skip_titles(self, count: int) -> None:
+        """Drop the first rows. All others must be of one width, but for padding."""
+        del self.rows[:count]
+        width, needed = self.width, max(self.filled, default=0) + 1
+        for line, cells in self.rows:
+            if len(cells) < needed or (len(cells) > width and "".join(cells[width:]).strip()):
+                raise FormatError(f"line {line}: {len(cells)} values instead of {width}")
+
+    @property
+    def headings(self) -> list[str]:
+        """The first row, for comparing with names. It may be an example, and no header."""
+        return [cell.strip().casefold() for cell in self.rows[0].cells[: self.width]]
+
+    def column(self, given: str | None, usual: Iterable[str]) -> int | None:
+        """The one with the given heading, which must exist; or else one with a usual heading."""
+        name = pick_name(self.headings, given, usual)
+        if given and not name:
+            raise FormatError(
+                f"it has no column {brief(given)}; it has {brief(self.rows[0].cells)}"
+            )
+        return self.headings.index(name) if name else None
+
+
+def readings(
+    text: str,
+    separators: str,
+    *,
+    strict: bool = True,
+    literal_quotes: bool = False,
+    pace: Callable[[Iterable[Row]], Iterable[Row]] = iter,
+) -> Iterator[Table]:
+    """A table for each separator that splits most rows. A cell may have any length.
+
+    With `literal_quotes`, quotes between tabs are text. The rows pass through `pace`.
+    """
     _allow_cells(len(text))
-    dialect.setdefault("strict", True)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, **dialect)
-    try:
-        yield from (Row(reader.line_num, cells) for cells in reader if "".join(cells).strip())
-    except csv.Error as error:
-        raise FormatError(f"line {reader.line_num}: {error}") from None
+    failures, is_read = {}, False
+    for separator in filter(text.__contains__, separators):
+        quotes = None if literal_quotes and separator == "\t" else '"'
+        reader = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quotes, strict=strict)
+        try:
+            rows = list(pace(Row(reader.line_num, c) for c in reader if "".join(c).strip()))
+        except csv.Error as error:
+            failures[separator] = f"line {reader.line_num}: {error}"
+            continue
+        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
+            is_read = True
+            yield Table(rows)
+    if failures and strict and not is_read:
+        raise FormatError(failures[max(failures, key=text.count)])
+
+
+def pick_name(names: Collection[str], given: str | None, usual: Iterable[str]) -> str | None:
+    return next((n for n in ([given.casefold()] if given else usual) if n in names), None)
+
+
+def in_file(path: Path, error: FormatError) -> FormatError:
+    return FormatError(f"{path}{', ' if str(error).startswith('line') else ': '}{error}")
 
 
 def _allow_cells(length: int) -> None:
@@ -83,65 +148,53 @@ def truth_value(text: str) -> bool | None:
     return _LABELS.get(text.strip().casefold().replace(",", ".").replace("−", "-"))
 
 
+def read_truth(line: int, label: object, advice: str) -> bool:
+    if (truth := truth_value(str(label))) is None:
+        raise FormatError(
+            f"line {line}: the label {brief(label)} is not 1 or 0, true or false, or yes or no; "
+            + advice
+        )
+    return truth
+
+
 def read_labelled(path: Path, label: str | None = None) -> LabelledTable:
     """The label is the named column, or one with a usual name, or else the last."""
-    rows = _rows(path)
-    first = [cell.strip() for cell in rows[0].cells]
-    folded = [cell.casefold() for cell in first]
-    wanted = LABEL_NAMES if label is None else [label.casefold()]
-    column = next((folded.index(name) for name in wanted if name in folded), None)
-    if column is None and label is not None:
-        raise FormatError(f"{path} has no column {brief(label)}; it has {', '.join(first)}")
+    text = read_text(path)
+    try:
+        for table in readings(text, "\t;|,"):  # the comma last, since numbers may hold it too
+            return _labelled(path, table, label)
+    except FormatError as error:
+        raise in_file(path, error) from None
+    raise FormatError(f"{path} has no rows with an example and a label")
+
+
+def _labelled(path: Path, table: Table, label: str | None) -> LabelledTable:
+    # No number is blank, so here blank cells at the end of a row are always padding.
+    table = Table([Row(line, _trimmed(cells)) for line, cells in table.rows])
+    width = table.width
+    table.skip_titles(
+        next(n for n, row in enumerate(table.rows) if not _is_title(row.cells, width))
+    )
+    first, column = table.headings, table.column(label, LABEL_NAMES)
     # A row with numbers is data, however bad its label, so that a typo never drops it.
     has_header = column is not None or (
-        folded[-1] not in _LABELS and not any(x in _BITS or _is_number(x) for x in folded)
+        first[-1] not in _LABELS and not any(x in _BITS or _is_number(x) for x in first)
     )
-    column = len(first) - 1 if column is None else column
-    kept = [i for i in range(len(first)) if i != column and (first[i] or i or not has_header)]
-    rows, labels = rows[has_header:], []
-    if not rows:
-        raise FormatError(f"{path} has no examples")
-    for line, cells in rows:
-        if (truth := truth_value(cells[column])) is None:
-            raise FormatError(
-                f"{path}, line {line}: the label {brief(cells[column])} is not 1 or 0, true or "
-                "false, or yes or no; --label names another column"
-            )
-        labels.append(truth)
-    names = [first[i] for i in kept] if has_header else []
+    column = width - 1 if column is None else column
+    kept = [i for i in range(width) if i != column and (first[i] or i or not has_header)]
+    names = [table.rows[0].cells[i].strip() for i in kept] if has_header else []
+    if not (rows := table.rows[has_header:]):
+        raise FormatError("it has no examples")
+    labels = [read_truth(n, cells[column], "label= names another column") for n, cells in rows]
     return LabelledTable(path, names, [Row(n, [c[i] for i in kept]) for n, c in rows], labels)
 
 
-def _rows(path: Path) -> list[Row]:
-    """Rows of one width, without blank rows, empty last columns, comments or a title."""
-    text = read_text(path)
-    best: list[Row] = []
-    for separator in "\t;|,":  # the comma last, since numbers may hold it too
-        try:
-            rows = list(csv_rows(text, separator))
-        except FormatError as error:
-            if separator == ",":
-                raise FormatError(f"{path}, {error}") from None
-            continue
-        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
-            best = rows
-            break
-    if not best:
-        raise FormatError(f"{path} has no rows with an example and a label")
-    width = Counter(map(_filled, best)).most_common(1)[0][0]
-    while _filled(best[0]) < width and not any(map(_is_number, best[0].cells)):
-        if best[0].cells[_filled(best[0]) - 1].strip().casefold() in _LABELS:
-            break
-        del best[0]
-    for row in best:
-        if _filled(row) != width:
-            raise FormatError(f"{path}, line {row.line}: {_filled(row)} values instead of {width}")
-    return [Row(line, cells[:width]) for line, cells in best]
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: next(n for n in range(len(cells), 0, -1) if cells[n - 1].strip())]
 
 
-def _filled(row: Row) -> int:
-    """The number of cells up to the last that holds something."""
-    return next(n for n in range(len(row.cells), 0, -1) if row.cells[n - 1].strip())
+def _is_title(cells: list[str], width: int) -> bool:
+    return len(cells) < width and truth_value(cells[-1]) is None and not any(map(_is_number, cells))
 
 
 def _is_number(cell: str) -> bool:
@@ -167,7 +220,7 @@ def numbers(table: LabelledTable, columns: Sequence[int]) -> NDArray[np.float64]
         )
     if bad := [cell for cell, value in distinct.items() if not math.isfinite(value)]:
         raise FormatError(
-            f"{place(bad[0])}: {brief(bad[0])} is not a number; --features picks columns"
+            f"{place(bad[0])}: {brief(bad[0])} is not a number; features= picks columns"
         )
     values = np.fromiter(map(distinct.__getitem__, cells), float, len(cells))
     return values.reshape(len(table.rows), len(columns))

@@ -2,92 +2,69 @@
 
 from __future__ import annotations
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Collection
 from difflib import get_close_matches
 
-from lstar.alphabet import brief
 from lstar.errors import FormatError
-from lstar.formats.tables import LABEL_NAMES, Row, csv_rows, truth_value
+from lstar.formats.tables import LABEL_NAMES, Row, Table, readings, truth_value
 from lstar.passive.deadline import paced
 
 WORD_NAMES = ("word", "string", "text", "input", "inputs", "sequence", "trace")
-_LABEL_NAMES = (*LABEL_NAMES, "outputs", "output")
+OUTPUT_NAMES = (*LABEL_NAMES, "outputs", "output")
 _VERDICTS = {"accept", "accepted", "valid", "positive", "reject", "rejected", "invalid", "negative"}
 _HEADING = re.compile(r"valid|label|class|result|accept|match|expect|verdict|^is\b|^is_|^ok\b")
-_FEW_ROWS, _MANY_ROWS = 4, 10_000
-_NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with --positive"
-
-
-def label_name(names: Collection[str], given: str | None) -> str | None:
-    return next((n for n in ([given.casefold()] if given else _LABEL_NAMES) if n in names), None)
+_FEW_ROWS = 4  # too few to show which characters are foreign to a column
+_MANY_ROWS = 10_000  # enough to judge a column by
+_NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with positive="
 
 
 def word_rows(
     text: str, suffix: str, word: str | None, label: str | None, truths: bool
 ) -> list[tuple[int, str, str]]:
     """The line, word and label of each row. The separator is the one under which most rows work."""
-    readings, failures = [], []
-    for separator in "\t,;|" if suffix == ".tsv" else ",\t;|":
+    # Many programs write TSV without quoting. Quotes count there if needed, or on all rows.
+    quoted = re.findall(r'(?m)(?:^|\t)"([^"\t\n]*)"(?:\t|$)', text) if "\t" in text else []
+    literal = 0 < len(quoted) < text.count("\n") - 1 and any(quoted)
+    separators = "\t,;|" if suffix == ".tsv" else ",\t;|"
+    found, failures = [], []
+    for table in readings(text, separators, literal_quotes=literal, pace=paced):
         try:
-            rows = _rows(text, separator) if separator in text else []
-            if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
-                readings.append(_columns(rows, word, label, truths))
+            found.append(_columns(table, word, label, truths))
         except FormatError as error:
             failures.append(error)
-    if readings:
+    if found:
         # Under a wrong separator, pieces of words end up among the labels.
-        return min(readings, key=lambda rows: len({row[2] for row in rows}) / len(rows))
+        return min(found, key=lambda rows: len({row[2] for row in rows}) / len(rows))
     raise (failures or [FormatError(_NO_ROWS)])[0]
 
 
-def _rows(text: str, separator: str) -> list[Row]:
-    # Many programs write TSV without quoting. Quotes count there if needed, or on all rows.
-    quoted = re.findall(r'(?m)(?:^|\t)"([^"\t\n]*)"(?:\t|$)', text) if separator == "\t" else []
-    literal = 0 < len(quoted) < text.count("\n") - 1 and any(quoted)
-    quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
-    return list(paced(csv_rows(text, separator, quoting=quoting)))
-
-
 def _columns(
-    rows: list[Row], word: str | None, label: str | None, truths: bool
+    table: Table, word: str | None, label: str | None, truths: bool
 ) -> list[tuple[int, str, str]]:
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
-    filled = [i for i in range(width) if any("".join(cells[i : i + 1]) for _, cells in rows)]
-    rows = rows[_title_rows(rows, truths, {word, label}) :]
-    for line, cells in paced(rows):
-        if "".join(cells[width:]).strip() or len(cells) <= max(filled, default=0):
-            raise FormatError(f"line {line}: {len(cells)} values instead of {width}")
-    names = [cell.strip().casefold() for cell in rows[0].cells]
-    for given in filter(None, (word, label)):
-        if given.casefold() not in names:
-            raise FormatError(f"it has no column {brief(given)}; it has {brief(rows[0].cells)}")
-    word_name = next((n for n in ([word.casefold()] if word else WORD_NAMES) if n in names), None)
-    named = label_name(names, label)
-    is_named = bool(named or word_name)
-    has_header = bool(word or label) or _is_header(rows, is_named, truths)
-    rows = rows[has_header:]
-    if has_header and len(filled) > 2 and not names[0]:
-        filled = filled[1:]  # row numbers
+    table.skip_titles(_title_rows(table.rows, truths, {word, label}))
+    words, labels = table.column(word, WORD_NAMES), table.column(label, OUTPUT_NAMES)
+    rows, filled = table.rows, table.filled
+    if word or label or _is_header(rows, (words, labels) != (None, None), truths):
+        rows = rows[1:]
+        if len(filled) > 2 and not table.headings[0]:
+            filled = filled[1:]  # row numbers
+    else:
+        words = labels = None
     if not rows or len(filled) < 2:
         raise FormatError(_NO_ROWS)
-    if has_header and named:
-        labels = names.index(named)
-    else:
-        others = [i for i in filled if not (has_header and names[i] == word_name)]
+    if labels is None:
+        others = [i for i in filled if i != words]
         fits = [
             sum(truth_value(cells[i]) is not None for _, cells in rows[:_MANY_ROWS]) for i in others
         ]
         labels = max(zip(fits, others, strict=True))[1] if truths else others[-1]
-    words = [names.index(word_name)] if has_header and word_name else set(filled) - {labels}
-    if len(words) > 1:
-        raise FormatError(
-            f"line {rows[0].line} has {len(filled)} columns; --word names the one with words"
-        )
-    [column] = words
-    return [(line, cells[column], cells[labels].strip()) for line, cells in paced(rows)]
+    if words is None:
+        words, *more = set(filled) - {labels}
+        if more:
+            raise FormatError(
+                f"line {rows[0].line} has {len(filled)} columns; word= names the one with words"
+            )
+    return [(line, cells[words], cells[labels].strip()) for line, cells in paced(rows)]
 
 
 def _title_rows(rows: list[Row], truths: bool, given: set[str | None]) -> int:
@@ -96,7 +73,7 @@ def _title_rows(rows: list[Row], truths: bool, given: set[str | None]) -> int:
     if not count:
         return 0
     body = rows[count : count + _MANY_ROWS]
-    headings = {*WORD_NAMES, *_LABEL_NAMES, *(name.casefold() for name in given if name)}
+    headings = {*WORD_NAMES, *OUTPUT_NAMES, *(name.casefold() for name in given if name)}
     is_named = any(cell.strip().casefold() in headings for cell in body[0].cells)
     if _is_header(body, is_named, truths):
         return count
@@ -136,5 +113,5 @@ def _is_header(rows: list[Row], is_named: bool, truths: bool) -> bool:
         return False
     raise FormatError(
         f"line {rows[0].line} may be a header or a word{' with a bad label' * truths}; name the "
-        "columns with --word and --label, or give them the headings word and label"
+        "columns with word= and label=, or give them the headings word and label"
     )

@@ -100,7 +100,7 @@ def abbadingo(lines: Lines, symbol_data: SymbolData, as_outputs: bool) -> list[E
     if doubtful and not symbol_data:
         raise FormatError(
             f"{brief(doubtful[0])} may be FlexFringe's symbol/data or symbol:attributes. Give "
-            "--symbol-data drop or keep, or --kind mealy to learn the data as outputs"
+            "symbol_data='drop' or 'keep', or kind=lstar.Mealy to learn the data as outputs"
         )
     if not (symbol_data or has_attributes):
         return entries

@@ -13,12 +13,12 @@ from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
-from lstar.formats.tables import truth_value
+from lstar.formats.tables import in_file, pick_name, read_truth
 from lstar.passive import competitions
-from lstar.passive.columns import WORD_NAMES, label_name, word_rows
+from lstar.passive.columns import OUTPUT_NAMES, WORD_NAMES, word_rows
 from lstar.passive.competitions import Entry, Lines, SymbolData
 from lstar.passive.deadline import paced
-from lstar.passive.lists import in_file, padding_notes, word_on_line
+from lstar.passive.lists import padding_notes, word_on_line
 from lstar.passive.sample import Sample
 from lstar.values import from_plain
 
@@ -76,7 +76,8 @@ def read_sample(
             if kind is Mealy:
                 entries = [Entry(n, w, word_on_line(n, x, True)) for n, w, x in paced(entries)]
         if kind in (None, Dfa):
-            entries = list(map(_with_truth, paced(entries)))
+            advice = "for other labels give kind=lstar.Moore, and for another column label="
+            entries = [Entry(n, w, read_truth(n, x, advice)) for n, w, x in paced(entries)]
     except FormatError as error:
         raise in_file(path, error) from None
     pairs = [(entry.word, entry.label) for entry in entries]
@@ -90,21 +91,12 @@ def read_sample(
     )
 
 
-def _with_truth(entry: Entry) -> Entry:
-    if (truth := truth_value(str(entry.label))) is None:
-        raise FormatError(
-            f"line {entry.line}: the label {brief(entry.label)} is not 1 or 0, true or false, or "
-            "yes or no; for other labels give --kind moore, and for another column --label"
-        )
-    return Entry(entry.line, entry.word, truth)
-
-
 def _competition_file(
     title: Lines, body: Lines, kind: type[Automaton] | None, data: SymbolData, notes: list[str]
 ) -> list[Entry] | None:
     if competitions.is_unlabelled(body):
         raise FormatError(
-            "its words have a length but no label, as in PAutomaC; --positive reads them as "
+            "its words have a length but no label, as in PAutomaC; positive= reads them as "
             "accepted words"
         )
     if competitions.is_abbadingo(body):
@@ -133,12 +125,11 @@ def _json_lines(
             if not isinstance(record, dict):
                 raise FormatError('expected an object such as {"word": "ab", "label": true}')
             fields = {key.casefold(): value for key, value in record.items()}
-            words = [word_key.casefold()] if word_key else WORD_NAMES
-            word = next((fields[key] for key in words if key in fields), None)
-            name = name or label_name(fields, label_key) or ""
+            word = fields[key] if (key := pick_name(fields, word_key, WORD_NAMES)) else None
+            name = name or pick_name(fields, label_key, OUTPUT_NAMES) or ""
             if not isinstance(word, str | list) or name not in fields:
                 raise FormatError(
-                    "expected a word (text, or a list of symbols) and a label; --word and --label "
+                    "expected a word (text, or a list of symbols) and a label; word= and label= "
                     "name other keys"
                 )
             symbols: Any = from_plain(word)

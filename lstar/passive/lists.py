@@ -11,7 +11,7 @@ from lstar.alphabet import Symbols, brief
 from lstar.automata import Dfa
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
-from lstar.formats.tables import parse_tokens
+from lstar.formats.tables import in_file, parse_tokens
 from lstar.passive.competitions import is_unlabelled, unlabelled
 from lstar.passive.deadline import paced
 from lstar.passive.lookalikes import other_form
@@ -67,7 +67,7 @@ def _other_form(
         notes.append(f"{path} is read in PAutomaC's form, with a header and lengths.")
         return [(entry.line, entry.word) for entry in unlabelled(filled)]
     if form := other_form(filled, path.suffix.lower() in (".csv", ".tsv"), tokens):
-        raise FormatError(f"it looks like {form}. If each line is a word, give --verbatim")
+        raise FormatError(f"it looks like {form}. If each line is a word, give verbatim=True")
     return None
 
 
@@ -84,22 +84,18 @@ def _words(
             yield number, word_on_line(number, line, tokens)
 
 
-def in_file(path: Path, error: FormatError) -> FormatError:
-    return FormatError(f"{path}{', ' if str(error).startswith('line') else ': '}{error}")
-
-
 def _blank_line_notes(path: Path, lines: list[str]) -> list[str]:
     last_word = max((n for n, line in enumerate(lines, 1) if line), default=1)
     blank = [n for n, line in enumerate(lines[:last_word], 1) if not line]
     if len(blank) > 1:
         raise FormatError(
             f"lines {blank[0]} and {blank[1]}: blank lines may be gaps or the empty word; "
-            "give --blank-lines skip or --blank-lines word"
+            "give blank_lines='skip' or blank_lines='word'"
         )
     if blank:
-        return [f"The blank line {blank[0]} of {path} is the empty word (see --blank-lines)."]
+        return [f"The blank line {blank[0]} of {path} is the empty word (see blank_lines=)."]
     if len(lines) > last_word:
-        return [f"Blank lines at the end of {path} are skipped (see --blank-lines)."]
+        return [f"Blank lines at the end of {path} are skipped (see blank_lines=)."]
     return []
 
 

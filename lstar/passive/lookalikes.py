@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from contextlib import suppress
 
-from lstar.errors import FormatError
-from lstar.formats.tables import LABEL_NAMES, csv_rows, truth_value
+from lstar.formats.tables import LABEL_NAMES, Table, readings, truth_value
 from lstar.passive.columns import WORD_NAMES
 from lstar.passive.competitions import Lines, is_abbadingo
 
 _LOG = "an event log; put the activities of each case on one line"
-_LABELLED = "a file of labelled words, which is named without --positive"
+_LABELLED = "a file of labelled words, which is named without positive="
 _LOG_HEADING = re.compile(
     r"(case|trace|session|event|activity)\W?_?(id|name|type)?|time.?(stamp)?|.*concept:name", re.I
 )
@@ -31,21 +28,17 @@ def other_form(lines: Lines, is_csv: bool, tokens: bool) -> str | None:
         return f"Abbadingo's form: {_LABELLED}"
     if tokens and {"+", "-"} <= {text.split()[0] for text in texts} <= {"+", "-", "?"}:
         return f"StaMinA's form: {_LABELLED}"
-    for separator in ",\t;|":
-        with suppress(FormatError):
-            rows = [cells for _, cells in csv_rows("\n".join(texts), separator, strict=False)]
-            if form := _table_form(rows, is_csv, tokens):
-                return f"CSV: {form}"
+    for table in readings("\n".join(texts), ",\t;|", strict=False):
+        if form := _table_form(table, is_csv, tokens):
+            return f"CSV: {form}"
     return None
 
 
-def _table_form(rows: list[list[str]], is_csv: bool, tokens: bool) -> str | None:
-    if len(rows) < 2:
+def _table_form(table: Table, is_csv: bool, tokens: bool) -> str | None:
+    width = table.width
+    rows = [[cell.strip().casefold() for cell in row] for _, row in table.rows if len(row) == width]
+    if width < 2 or len(rows) < max(2, len(table.rows) - 3):  # a title may stand above
         return None
-    width, count = Counter(map(len, rows)).most_common(1)[0]
-    if width < 2 or count < max(2, len(rows) - 3):  # a title may stand above
-        return None
-    rows = [[cell.strip().casefold() for cell in row] for row in rows if len(row) == width]
     for index, top in enumerate(rows[:3]):
         # Symbols come again further down, and headings do not.
         if (below := rows[index + 1 :]) and set(top).isdisjoint(c for row in below for c in row):
