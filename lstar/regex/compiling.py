@@ -6,11 +6,12 @@ syntax, flags and Unicode mean exactly what they mean to Python.
 
 from __future__ import annotations
 
+import math
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -18,8 +19,8 @@ import numpy as np
 
 from lstar.alphabet import PRINTABLE_ASCII, Alphabet, brief
 from lstar.automata import Dfa
-from lstar.automata.building import Nfa
 from lstar.errors import InputError, TooLargeError
+from lstar.regex.expressions import Expression
 
 _parser: Any = import_module("re._parser")
 _compiler: Any = import_module("re._compiler")
@@ -46,12 +47,18 @@ def from_regex(pattern: str, alphabet: Iterable[str] | None = None) -> Dfa:
     symbols = Alphabet(default_alphabet(pattern) if alphabet is None else alphabet)
     if not symbols.is_characters:
         raise InputError("a regular expression needs an alphabet of single characters")
-    builder = _Builder(symbols)
+    translator = _Translator(symbols)
     try:
-        end = builder.sequence(tree, builder.nfa.add_state(), tree.state.flags, True, True)
+        expression = translator.sequence(tree, tree.state.flags, True, True)
+        # Determinise over classes of characters that no part of the pattern tells apart.
+        members = np.array([*translator.members.values(), [True] * len(symbols)])
+        classes, class_of = np.unique(members, axis=1, return_inverse=True)
+        within = (np.flatnonzero(row).tolist() for row in classes)
+        nfa = expression.nfa(dict(zip(translator.members, within, strict=False)))
     except RecursionError:
         raise TooLargeError("the pattern is nested too deeply") from None
-    return builder.finish(end)
+    small = nfa.determinise(Alphabet(range(classes.shape[1])), MOST_STATES).minimize()
+    return Dfa(symbols, small.transitions[:, class_of.ravel()], small.accepting).minimize()
 
 
 def default_alphabet(*patterns: str) -> str:
@@ -107,91 +114,48 @@ def _named_points(tree: Any) -> Iterator[int]:
             waiting += item
 
 
-class _Builder:
-    """Each method takes the state before a part of the pattern, and gives the state after it."""
+class _Translator:
+    """From the syntax tree of `re` to an `Expression`."""
 
     def __init__(self, alphabet: Alphabet) -> None:
-        self.nfa = Nfa()
         self._alphabet = alphabet
-        self._sets: dict[tuple[str, int], int] = {}
-        self._members: list[list[bool]] = []
-        self._steps: list[tuple[int, int, int]] = []
+        self.members: dict[str, list[bool]] = {}
+        """For the name of each leaf, which symbols it matches."""
 
-    def sequence(self, items: Any, state: int, flags: int, first: bool, last: bool) -> int:
+    def sequence(self, items: Any, flags: int, first: bool, last: bool) -> Expression:
         """`first` and `last` say that nothing can be read before or after these items."""
         reading = [index for index, (op, _) in enumerate(items) if op.name != "AT"]
+        parts = []
         for index, item in enumerate(items):
             at_start = first and not (reading and reading[0] < index)
             at_end = last and not (reading and reading[-1] > index)
-            state = self._item(item, state, flags, at_start, at_end)
-        return state
+            parts.append(self._item(item, flags, at_start, at_end))
+        return Expression("sequence", tuple(parts))
 
-    def _item(self, item: Any, state: int, flags: int, first: bool, last: bool) -> int:
+    def _item(self, item: Any, flags: int, first: bool, last: bool) -> Expression:
         name, argument = item[0].name, item[1]
         if name in _CHARACTERS:
-            self._steps.append((state, self._set_of(item, flags), after := self._new_state()))
-            return after
+            if (key := f"{item} {flags}") not in self.members:
+                self.members[key] = [*map(bool, map(character_test(item, flags), self._alphabet))]
+            return Expression("name", name=key)
         if name == "SUBPATTERN":
             _, added, removed, inner = argument
             flags = _compiler._combine_flags(flags, added, removed)
-            return self.sequence(inner, state, flags, first, last)
+            return self.sequence(inner, flags, first, last)
         if name == "BRANCH":
-            ends = [self.sequence(way, state, flags, first, last) for way in argument[1]]
-            return self._joined(ends)
+            ways = [self.sequence(way, flags, first, last) for way in argument[1]]
+            return Expression("choice", tuple(ways))
         if name in ("MAX_REPEAT", "MIN_REPEAT"):
-            once = argument[1] <= 1
-            return self._repeat(argument, state, flags, first and once, last and once)
+            least, most, inner = argument
+            body = self.sequence(
+                inner if most else [], flags, first and most < 2, last and most < 2
+            )
+            return replace(body, least=least, most=math.inf if most == _parser.MAXREPEAT else most)
         if name == "FAILURE" or (name == "ASSERT_NOT" and not argument[1]):
-            return self._new_state()  # (?!) matches nothing
+            return Expression("choice")  # (?!) matches nothing
         if name == "AT" and (
             (first and argument.name.startswith("AT_BEGINNING"))
             or (last and argument.name.startswith("AT_END"))
         ):
-            return state
+            return Expression("sequence")
         raise InputError(f"the pattern has {_UNSUPPORTED.get(name, name)}, which is not supported")
-
-    def _repeat(self, argument: Any, state: int, flags: int, first: bool, last: bool) -> int:
-        least, most, inner = argument
-        unbounded, ends = most == _parser.MAXREPEAT, []
-        for done in range(least if unbounded else most):
-            if done >= least:
-                ends.append(state)
-            state = self.sequence(inner, self._joined([state]), flags, first, last)
-        if unbounded:
-            state = self._joined([state])
-            self.nfa.add_move(self.sequence(inner, state, flags, False, False), None, state)
-        return self._joined([*ends, state])
-
-    def _joined(self, states: list[int]) -> int:
-        after = self._new_state()
-        for state in states:
-            self.nfa.add_move(state, None, after)
-        return after
-
-    def _new_state(self) -> int:
-        if len(self.nfa.moves) > 4 * MOST_STATES:
-            raise TooLargeError("the pattern is too large once its counted repeats are written out")
-        return self.nfa.add_state()
-
-    def _set_of(self, item: Any, flags: int) -> int:
-        key = repr(item), flags
-        if key not in self._sets:
-            matches = character_test(item, flags)
-            self._sets[key] = len(self._members)
-            self._members.append([bool(matches(symbol)) for symbol in self._alphabet])
-        return self._sets[key]
-
-    def finish(self, end: int) -> Dfa:
-        """Determinise over classes of characters that no part of the pattern tells apart."""
-        members = np.array([*self._members, [True] * len(self._alphabet)])
-        classes, class_of = np.unique(members, axis=1, return_inverse=True)
-        within = defaultdict(list)
-        for index, column in np.argwhere(classes).tolist():
-            within[index].append(column)
-        for source, index, target in self._steps:
-            for column in within[index]:
-                self.nfa.add_move(source, column, target)
-        self.nfa.starts, self.nfa.accepting = {0}, {end}
-        small = self.nfa.determinise(Alphabet(range(classes.shape[1])), MOST_STATES).minimize()
-        table = small.transitions[:, class_of.ravel()]
-        return Dfa(self._alphabet, table, small.accepting).minimize()

@@ -18,8 +18,8 @@ from lstar.automata.analysis import dead_states
 from lstar.automata.building import Nfa
 from lstar.automata.limits import Limit, Outline
 from lstar.errors import InputError, TooLargeError
-from lstar.regex.expressions import EMPTY, Expression, backwards, choice, one_of, repeat, sequence
 from lstar.regex.lookaheads import counted_repeat, lookahead
+from lstar.regex.patterns import EMPTY, Pattern, backwards, choice, one_of, repeat, sequence
 
 MOST_STATES = 2000
 MOST_CHARACTERS = 10_000
@@ -38,12 +38,12 @@ def to_regex(dfa: Dfa) -> str:
     return _expression(dfa.outline.core if dfa.outline else dfa).text
 
 
-def _expression(dfa: Dfa) -> Expression:
+def _expression(dfa: Dfa) -> Pattern:
     dfa = dfa.minimize()
     if dfa.size > MOST_STATES:
         raise TooLargeError(f"a regular expression is made for at most {MOST_STATES:,} states")
     if not dfa.accepting.any():
-        return Expression("(?!)", "assertion")
+        return Pattern("assertion", text="(?!)")
     found = _attempts(dfa)
     with suppress(TooLargeError):
         if dfa.size <= 200:
@@ -56,7 +56,7 @@ def _expression(dfa: Dfa) -> Expression:
     return _shortest(found)
 
 
-def _with_limits(dfa: Dfa, outline: Outline) -> Expression:
+def _with_limits(dfa: Dfa, outline: Outline) -> Pattern:
     """Counted repeats if they are about as short; or else a lookahead for each limit."""
     core, limits, found = outline.core, outline.limits, []
     if core.size * sum(limit.most for limit in limits) < _WRITTEN_OUT and len(limits) < 4:
@@ -75,7 +75,7 @@ def _with_limits(dfa: Dfa, outline: Outline) -> Expression:
     return _shortest(found)
 
 
-def _shortest(found: list[Expression]) -> Expression:
+def _shortest(found: list[Pattern]) -> Pattern:
     if not found:
         raise TooLargeError(
             f"the regular expression would be over {MOST_CHARACTERS:,} characters long, or "
@@ -86,8 +86,8 @@ def _shortest(found: list[Expression]) -> Expression:
     )
 
 
-def _attempts(dfa: Dfa, limits: Sequence[Limit] = ()) -> list[Expression]:
-    found: list[Expression] = []
+def _attempts(dfa: Dfa, limits: Sequence[Limit] = ()) -> list[Pattern]:
+    found: list[Pattern] = []
     for seed in range(max(1, min(24, 600 // dfa.size))):
         longest = min([MOST_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
         if expression := _Graph(dfa, limits).eliminate_all(Random(seed) if seed else None, longest):
@@ -122,7 +122,7 @@ class _Graph:
     """An automaton whose arrows carry expressions."""
 
     def __init__(self, dfa: Dfa, limits: Sequence[Limit]) -> None:
-        def guards(source: int, symbols: list[str], target: int) -> list[Expression]:
+        def guards(source: int, symbols: list[str], target: int) -> list[Pattern]:
             """Those of the fields that begin at `target`, and are not already under way."""
             steps = dfa.alphabet.encode(symbols)
             return [
@@ -132,8 +132,8 @@ class _Graph:
                 and (source not in limit.starts or min(limit.weights[s] for s in steps) < 0)
             ]
 
-        self._out: dict[int, dict[int, Expression]] = defaultdict(dict)
-        self._in: dict[int, dict[int, Expression]] = defaultdict(dict)
+        self._out: dict[int, dict[int, Pattern]] = defaultdict(dict)
+        self._in: dict[int, dict[int, Pattern]] = defaultdict(dict)
         dead = dead_states(dfa)
         self._states = [state for state in range(dfa.size) if state not in dead]
         self._add(_START, 0, sequence(EMPTY, *guards(_START, [], 0)))
@@ -147,7 +147,7 @@ class _Graph:
             if dfa.accepting[state]:
                 self._add(state, _END, EMPTY)
 
-    def eliminate_all(self, rng: Random | None, longest: int) -> Expression | None:
+    def eliminate_all(self, rng: Random | None, longest: int) -> Pattern | None:
         """Take first the state whose removal adds the least text, give or take some chance."""
         luck = {state: rng.lognormvariate(0, 1.2) if rng else 1 for state in self._states}
 
@@ -194,7 +194,7 @@ class _Graph:
                     return False
         return True
 
-    def _add(self, source: int, target: int, expression: Expression) -> Expression:
+    def _add(self, source: int, target: int, expression: Pattern) -> Pattern:
         if target in self._out[source]:
             expression = choice(self._out[source][target], expression)
         self._out[source][target] = self._in[target][source] = expression

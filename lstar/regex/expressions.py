@@ -1,182 +1,89 @@
-"""Regular expressions as values. The constructors simplify, so each is as short as they can see."""
+"""The expression tree of regular expressions and of XML content models, and its NFA.
+
+Each syntax adds its own spelling and its own simplifying constructors: `patterns` for `re`, and
+`lstar.schema.content` for XML, whose expressions must stay deterministic.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
 
-from lstar.render.labels import class_body
+from lstar.automata.building import Nfa
+from lstar.errors import TooLargeError
 
-_SPECIAL = set("\\.^$*+?{}[]|()")
+_MAX_NFA_STATES = 200_000  # some 100 MB
+_MARKS = {(1, 1): "", (0, 1): "?", (1, math.inf): "+", (0, math.inf): "*"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Expression:
-    """Two expressions are equal if their text is."""
+    """A node stands for `least` to `most` repeats of what its shape and its parts say.
 
-    text: str
-    shape: Literal["set", "sequence", "choice", "repeat", "assertion"] = field(compare=False)
-    parts: tuple[Expression, ...] = field(default=(), compare=False)
-    characters: frozenset[str] = field(default=frozenset(), compare=False)
-    least: int = field(default=1, compare=False)
-    most: float = field(default=1, compare=False)
-    depth: int = field(default=0, compare=False)
+    A `name` is a leaf that reads one symbol. A `repeat` only adds its counts to its one part.
+    `all` (its parts in any order) and `assertion` (a lookahead) have no Thompson NFA.
+    """
+
+    shape: Literal["name", "sequence", "choice", "repeat", "all", "assertion"]
+    parts: tuple[Self, ...] = ()
+    name: str = ""
+    least: int = 1
+    most: float = 1
+
+    @cached_property
+    def nullable(self) -> bool:
+        """Whether it matches the empty word."""
+        if not self.least or self.shape in ("name", "assertion"):
+            return not self.least
+        return (any if self.shape == "choice" else all)(part.nullable for part in self.parts)
 
     @property
-    def items(self) -> tuple[Expression, ...]:
-        return self.parts if self.shape == "sequence" else (self,)
+    def items(self) -> tuple[Self, ...]:
+        """What it adds to a sequence that it is a part of."""
+        return self.parts if self.shape == "sequence" and self.least == self.most == 1 else (self,)
 
-    @property
-    def base(self) -> Expression:
-        """What is repeated, from `least` to `most` times."""
-        return self.parts[0] if self.shape == "repeat" else self
+    def nfa(self, symbols: Mapping[str, Iterable[int]]) -> Nfa:
+        """Thompson's construction. Each name reads any of its `symbols`."""
+        nfa = Nfa()
+        nfa.starts = {start := nfa.add_state()}
+        nfa.accepting = {self._add_to(nfa, start, symbols)}
+        return nfa
+
+    def _add_to(self, nfa: Nfa, state: int, symbols: Mapping[str, Iterable[int]]) -> int:
+        """Go on from `state`, and return the state after. No move leads back to `state`."""
+        is_once, is_loop, ends = self.least == self.most == 1, self.most == math.inf, []
+        for done in range(max(self.least, 1) if is_loop else int(self.most)):
+            if done >= self.least:
+                ends.append(state)
+            state = entry = state if is_once else _joined(nfa, [state])
+            if self.shape == "name":
+                state = _joined(nfa, [])
+                for symbol in symbols.get(self.name, ()):
+                    nfa.add_move(entry, symbol, state)
+            elif self.shape == "choice":
+                state = _joined(nfa, [part._add_to(nfa, entry, symbols) for part in self.parts])
+            else:
+                for part in self.parts:
+                    state = part._add_to(nfa, state, symbols)
+        if is_loop:
+            nfa.add_move(state, None, entry)
+        return state if is_once else _joined(nfa, [*ends, state])
 
 
-EMPTY = Expression("", "sequence")
-
-
-def one_of(characters: Iterable[str]) -> Expression:
-    members = frozenset(characters)
-    if len(members) > 1:
-        text = f"[{class_body(members, _in_class)}]"
-    else:
-        [character] = members
-        text = "\\" + character if character in _SPECIAL else _printable(character)
-    return Expression(text, "set", characters=members)
-
-
-def _printable(character: str) -> str:
-    return character if character.isprintable() else character.encode("unicode_escape").decode()
-
-
-def _in_class(character: str) -> str:
-    return "\\" + character if character in "\\[]^-" else _printable(character)
-
-
-def repeat(inner: Expression, least: int, most: float) -> Expression:
-    if inner == EMPTY or least == most == 1:
-        return inner
-    # (x{a,b}){c,d} is x{ac,bd} unless that would fill gaps between the possible counts.
-    if inner.shape == "repeat" and (
-        least == most or inner.least * (least + 1) <= (inner.most * least if least else 0) + 1
-    ):
-        return repeat(inner.base, inner.least * least, inner.most * most)
-    atom = inner.text if inner.shape == "set" else f"({inner.text})"
+def quantifier(least: int, most: float) -> str:
+    if (least, most) in _MARKS:
+        return _MARKS[least, most]
     upper = "" if most == math.inf else int(most)
-    text = atom + {(0, ""): "*", (1, ""): "+", (0, 1): "?"}.get(
-        (least, upper), f"{{{least}}}" if least == most else f"{{{least},{upper}}}"
-    )
-    if least == most and len(inner.text) == 1 and least <= 3:
-        text = inner.text * least
-        return Expression(text, "repeat", (inner,), least=least, most=most, depth=1)
-    return Expression(text, "repeat", (inner,), least=least, most=most, depth=inner.depth + 1)
+    return f"{{{least}}}" if least == most else f"{{{least},{upper}}}"
 
 
-def sequence(*parts: Expression) -> Expression:
-    items = list(parts[0].items) if parts else []
-    for part in parts[1:]:
-        for item in part.items:
-            items.append(item)
-            while _merge_last(items):
-                pass
-    return _plain_sequence(items)
-
-
-def _plain_sequence(items: Iterable[Expression]) -> Expression:
-    parts = tuple(items)
-    if len(parts) == 1:
-        return parts[0]
-    text = "".join(f"({part.text})" if part.shape == "choice" else part.text for part in parts)
-    return Expression(text, "sequence", parts, depth=1 + max((p.depth for p in parts), default=0))
-
-
-def _merge_last(items: list[Expression]) -> bool:
-    """x·x*, x*·x and x·x become one repeat, where x may be several items."""
-    last = items[-1]
-    if len(items) > 1 and items[-2].base == last.base:
-        before = items[-2]
-        items[-2:] = repeat(last.base, before.least + last.least, before.most + last.most).items
-        return True
-    unit = last.base.items
-    if last.shape == "repeat" and tuple(items[-1 - len(unit) : -1]) == unit:
-        items[-1 - len(unit) :] = [repeat(last.base, last.least + 1, last.most + 1)]
-        return True
-    for size in range(2, min(len(items), 12)):
-        tail, before = items[-size:], items[-size - 1]
-        if before.shape == "repeat" and before.base.items == tuple(tail):
-            items[-size - 1 :] = [repeat(before.base, before.least + 1, before.most + 1)]
-            return True
-        if items[-2 * size : -size] == tail and sum(len(item.text) for item in tail) > 5:
-            items[-2 * size :] = [repeat(_plain_sequence(tail), 2, 2)]
-            return True
-    return False
-
-
-def choice(*options: Expression) -> Expression:
-    ways: dict[Expression, None] = {}
-    for option in options:
-        if option.shape == "repeat" and (option.least, option.most) == (0, 1):
-            ways[EMPTY], option = None, option.base
-        ways |= dict.fromkeys(option.parts if option.shape == "choice" else [option])
-    optional = EMPTY in ways
-    parts = [way for way in ways if way != EMPTY]
-    while _merge_a_pair(parts):
-        pass
-    if len(parts) <= 1:
-        whole = parts[0] if parts else EMPTY
-    else:
-        parts.sort(key=lambda part: (len(part.text), part.text))
-        depth = 1 + max(part.depth for part in parts)
-        whole = Expression("|".join(p.text for p in parts), "choice", tuple(parts), depth=depth)
-    return repeat(whole, 0, 1) if optional and not _takes_empty(whole) else whole
-
-
-def _takes_empty(expression: Expression) -> bool:
-    if expression.shape in ("set", "assertion"):
-        return False
-    inner = map(_takes_empty, expression.parts)
-    return expression.least == 0 or (any if expression.shape == "choice" else all)(inner)
-
-
-def _merge_a_pair(parts: list[Expression]) -> bool:
-    for index, one in enumerate(parts):
-        for other in parts[index + 1 :]:
-            merged = _merged(one, other)
-            if merged and len(merged.text) <= len(one.text) + len(other.text) + 4:
-                parts[index] = merged
-                parts.remove(other) if merged != other else parts.pop(index)
-                return True
-    return False
-
-
-def _merged(one: Expression, other: Expression) -> Expression | None:
-    """Two alternatives as one: by joining sets or counts, or taking out a common start or end."""
-    if one.shape == other.shape == "set":
-        return one_of(one.characters | other.characters)
-    if one.base == other.base and max(one.least, other.least) <= min(one.most, other.most) + 1:
-        return repeat(one.base, min(one.least, other.least), max(one.most, other.most))
-    for step in (1, -1):
-        first, second = one.items[::step], other.items[::step]
-        shared = next(
-            (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b),
-            min(len(first), len(second)),
-        )
-        if shared:
-            rests = (_plain_sequence(items[shared:][::step]) for items in (first, second))
-            return sequence(*(_plain_sequence(first[:shared][::step]), choice(*rests))[::step])
-    return None
-
-
-def backwards(expression: Expression) -> Expression:
-    """The expression of the reversed words."""
-    parts = [backwards(part) for part in expression.parts]
-    match expression.shape:
-        case "sequence":
-            return sequence(EMPTY, *reversed(parts))
-        case "choice":
-            return choice(*parts)
-        case "repeat":
-            return repeat(parts[0], expression.least, expression.most)
-    return expression
+def _joined(nfa: Nfa, states: list[int]) -> int:
+    if len(nfa.moves) > _MAX_NFA_STATES:
+        raise TooLargeError("the pattern is too large once its counted repeats are written out")
+    after = nfa.add_state()
+    for state in states:
+        nfa.add_move(state, None, after)
+    return after

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from lstar.alphabet import Alphabet
 from lstar.automata import Dfa
-from lstar.automata.building import Nfa, explore
+from lstar.automata.building import explore
+from lstar.regex.expressions import Expression, quantifier
 from lstar.schema.names import local_part
 
 _MOST_STATES = 5000
@@ -18,20 +19,16 @@ _JOINTS = {"sequence": ", ", "choice": " | ", "all": " & "}
 
 
 @dataclass(frozen=True)
-class Content:
+class Content(Expression):
     """A name, or a group of parts. An `all` group holds only names, and is never a part."""
 
-    shape: Literal["name", "sequence", "choice", "all"]
-    parts: tuple[Content, ...] = ()
-    name: str = ""
-    optional: bool = False
-    repeated: bool = False
+    @property
+    def optional(self) -> bool:
+        return not self.least
 
-    @cached_property
-    def nullable(self) -> bool:
-        if self.optional or self.shape == "name":
-            return self.optional
-        return (any if self.shape == "choice" else all)(part.nullable for part in self.parts)
+    @property
+    def repeated(self) -> bool:
+        return self.most > 1
 
     @cached_property
     def occurrences(self) -> tuple[str, ...]:
@@ -44,11 +41,11 @@ class Content:
 
     @property
     def bare(self) -> Content:
-        return replace(self, optional=False, repeated=False)
+        return replace(self, least=1, most=1)
 
     def text(self, spell: Callable[[str], str] = str) -> str:
         """As in a DTD, with `&` for any order."""
-        mark = ("", "?", "+", "*")[self.optional + 2 * self.repeated]
+        mark = quantifier(self.least, self.most)
         if self.shape == "name":
             return spell(self.name) + mark
         return f"({_JOINTS[self.shape].join(part.text(spell) for part in self.parts)}){mark}"
@@ -75,26 +72,8 @@ class Content:
         alphabet = Alphabet(list(names) or self.names or ["#none"])
         if self.shape == "all":
             return self._unordered(alphabet)
-        nfa = Nfa()
-        start, end = self._add_to(nfa, {name: index for index, name in enumerate(alphabet)})
-        nfa.starts, nfa.accepting = {start}, {end}
+        nfa = self.nfa({name: [index] for index, name in enumerate(alphabet)})
         return nfa.determinise(alphabet, _MOST_STATES).minimize()
-
-    def _add_to(self, nfa: Nfa, symbols: dict[str, int]) -> tuple[int, int]:
-        start, first, last, end = (nfa.add_state() for _ in range(4))
-        skips = [(start, first), (last, end)]
-        skips += [(start, end)] * self.optional + [(last, first)] * self.repeated
-        ends = [part._add_to(nfa, symbols) for part in self.parts]
-        if self.name in symbols:
-            nfa.add_move(first, symbols[self.name], last)
-        elif self.shape == "choice":
-            skips += [skip for entry, leave in ends for skip in ((first, entry), (leave, last))]
-        elif self.shape == "sequence":
-            stops = [first, *(state for pair in ends for state in pair), last]
-            skips += zip(stops[::2], stops[1::2], strict=True)
-        for source, target in skips:
-            nfa.add_move(source, None, target)
-        return start, end
 
     def _unordered(self, alphabet: Alphabet) -> Dfa:
         parts = {part.name: part for part in self.parts}
@@ -127,16 +106,16 @@ def occurring(content: Content, optional: bool = False, repeated: bool = False) 
         parts = [occurring(part, repeated=True).bare for part in content.parts]
         content = choice(*parts)
     needed = optional and not content.bare.nullable
-    return replace(content, optional=needed, repeated=repeated)
+    return replace(content, least=int(not needed), most=math.inf if repeated else 1)
 
 
 def sequence(*parts: Content) -> Content:
     items: list[Content] = []
     for part in parts:
-        for item in part.parts if part.shape == "sequence" and part == part.bare else [part]:
+        for item in part.items:
             unit = list(item.parts) if item.shape == "sequence" else [item.bare]
             if item.optional and item.repeated and items[-len(unit) :] == unit:
-                items[-len(unit) :] = [replace(item, optional=False)]  # x, x* is x+
+                items[-len(unit) :] = [replace(item, least=1)]  # x, x* is x+
             else:
                 items.append(item)
     return items[0] if len(items) == 1 else Content("sequence", tuple(items))
@@ -145,17 +124,17 @@ def sequence(*parts: Content) -> Content:
 def choice(*parts: Content) -> Content:
     ways: set[Content] = set()
     for part in parts:
-        plain = replace(part, optional=False)
+        plain = replace(part, least=1)
         ways.update(plain.parts if plain.shape == "choice" and not plain.repeated else [plain])
     ordered = sorted(ways - {EMPTY}, key=Content.text)
     whole = Content("choice", tuple(ordered)) if len(ordered) > 1 else (*ordered, EMPTY)[0]
     optional = any(part.nullable for part in parts) and not whole.nullable
-    return replace(whole, optional=True) if optional else whole
+    return replace(whole, least=0) if optional else whole
 
 
 def any_order(parts: Iterable[Content], optional: bool = False) -> Content:
     group = Content("all", tuple(parts))
-    return replace(group, optional=optional and not group.nullable)
+    return replace(group, least=0) if optional and not group.nullable else group
 
 
 def any_of(names: Iterable[str], optional: bool = True) -> Content:
