@@ -1,7 +1,8 @@
-"""The observation tree: every word seen so far, with the outputs that came with it."""
+"""The observation tree: every word seen so far, with its outputs and how often each came."""
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,7 +23,7 @@ class NodeArrays(NamedTuple):
 
 
 class ObservationTree:
-    """Node 0 is the empty word. `codes[node]` is the output code of the node's word, if known.
+    """Node 0 is the empty word. `codes[node]` is the code of its word's first output, if any.
 
     A system shows the output of every prefix of a query; a predicate only that of the whole word.
     """
@@ -35,6 +36,10 @@ class ObservationTree:
         self.symbols = [0]
         self.depths = [0]
         self.codes = [UNKNOWN]
+        self.counts = [0]
+        """How often each node's first output was observed."""
+        self._other_counts: dict[int, Counter[int]] = defaultdict(Counter)
+        """The same for its other outputs, by code. A deterministic system has none."""
         self._arrays: Integers = np.empty((3, 0), np.int32)
         self._code_array: Integers = np.empty(0, np.int32)
 
@@ -64,7 +69,15 @@ class ObservationTree:
             trace.append(outputs[codes[node]])
         return tuple(trace)
 
-    def add(self, word: Word, trace: Sequence[Hashable]) -> int:
+    def frequencies(self, word: Word) -> Counter[Hashable]:
+        """How often each output of a word was observed. The first key is the one in `trace`."""
+        node = self.find(word)
+        if node is None or not self.counts[node]:
+            return Counter()
+        counts = {self.codes[node]: self.counts[node], **self._other_counts.get(node, {})}
+        return Counter({self.codebook.outputs[code]: count for code, count in counts.items()})
+
+    def add(self, word: Iterable[int], trace: Sequence[Hashable]) -> int:
         """Record the outputs of the last `len(trace)` prefixes, and return the word's node."""
         children, node, path = self.children, 0, [0]
         for symbol in word:
@@ -76,13 +89,18 @@ class ObservationTree:
                 self.symbols.append(symbol)
                 self.depths.append(len(path))
                 self.codes.append(UNKNOWN)
+                self.counts.append(0)
             path.append(node := child)
-        codes, codebook = self.codes, self.codebook
+        codes, counts, codebook = self.codes, self.counts, self.codebook
         for place, output in zip(reversed(path), reversed(trace), strict=False):
-            if codes[place] == UNKNOWN:
-                codes[place] = codebook[output]
+            if (code := codebook[output]) == codes[place]:
+                counts[place] += 1
+            elif counts[place]:
+                self._other_counts[place][code] += 1
+            else:
+                codes[place], counts[place] = code, 1
                 if place < len(self._code_array):
-                    self._code_array[place] = codes[place]
+                    self._code_array[place] = code
         return node
 
     def not_apart(self, node: int, others: Iterable[int]) -> list[int]:

@@ -3,6 +3,7 @@
 import random
 import re
 import time
+from collections import Counter, defaultdict
 from contextlib import nullcontext
 from itertools import count, product
 from types import SimpleNamespace
@@ -17,7 +18,8 @@ import oracles
 from lstar.alphabet import Alphabet
 from lstar.automata.analysis import access_words, dead_states, separator
 from lstar.errors import InputError, TooLargeError
-from lstar.passive import Sample, fit, tree
+from lstar.observations import ObservationTree
+from lstar.passive import Sample, fit, graph
 
 WORDS = st.text("ab", max_size=7)
 
@@ -151,9 +153,9 @@ def test_the_best_model_so_far_outlives_the_limit(monkeypatch):
 def test_too_many_prefixes_are_counted_exactly(given_words, most):
     prefixes = {word[:n] for word in given_words for n in range(1, len(word) + 1)}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tree, "MOST_NODES", most)
+        patch.setattr(graph, "MAX_NODES", most)
         with pytest.raises(TooLargeError) if len(prefixes) > most else nullcontext():
-            tree.check_size(lstar.Dfa, Alphabet("ab"), dict.fromkeys(given_words))
+            graph.check_size(lstar.Dfa, Alphabet("ab"), dict.fromkeys(given_words))
 
 
 def test_mislabelled_words_are_found():
@@ -299,3 +301,34 @@ def test_a_sample_is_the_source_of_a_pac_test():
     result = lstar.learn(teacher)
     assert result.guarantee.distribution == "your labelled words"
     assert same(result.automaton, lstar.from_regex(".*ab", "ab"))
+
+
+@given(st.lists(WORDS))
+def test_a_sample_counts_its_words_however_they_are_spelled(given_words):
+    spelled = [list(word) if n % 2 else word for n, word in enumerate(given_words)]
+    sample = Sample([(word, True) for word in spelled], alphabet="ab")
+    assert sample.counts == sample.shuffled().counts == Counter(given_words)
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(0, 1), st.sampled_from([None, "x", "y"])))))
+def test_the_observation_tree_counts_every_output(runs):
+    tree, seen = ObservationTree(lstar.Mealy), defaultdict(list)
+    for run in runs:
+        word, trace = tuple(a for a, _ in run), [output for _, output in run]
+        tree.add(word, trace)
+        for length, output in enumerate(trace, 1):
+            seen[word[:length]].append(output)
+    for word, outputs in seen.items():
+        assert tree.frequencies(word) == Counter(outputs)
+        assert tree.trace(word)[-1] == next(iter(tree.frequencies(word))) == outputs[0]
+    assert tree.frequencies(()) == tree.frequencies((2,)) == {}
+
+
+def test_fit_gives_a_result():
+    sample = Sample([(f"{n:b}", n % 3 == 0) for n in range(200)], notes=["A note."])
+    found = fit(sample, method="rpni")
+    assert isinstance(found, lstar.Result)
+    assert list(found.summary()) == ["Learned", "Method", "Agrees", "Guarantee", "Note"]
+    assert "Agrees: with all 200 distinct words that it learned from.\n" in str(found)
+    facts = {"states": 3, "method": "rpni", "words": 200, "disagrees": [], "guarantee": None}
+    assert facts.items() <= found.to_dict().items()

@@ -168,7 +168,7 @@ def test_a_large_file_is_refused_by_its_beginning(command_here, tmp_path, monkey
     rows = "".join(f"{n % 2} 9 {' '.join(f'{n:09b}')}\n" for n in range(500))
     (tmp_path / "a.dat").write_text("500 2\n" + rows)
     assert command_here("infer", "a.dat").returncode == 0
-    monkeypatch.setattr("lstar.passive.tree.MOST_NODES", 100)
+    monkeypatch.setattr("lstar.passive.graph.MAX_NODES", 100)
     (tmp_path / "a.dat").write_text("500 2\n" + rows + "never reached\n")
     assert "more than 100 different prefixes" in command_here("infer", "a.dat").stderr
 

@@ -360,3 +360,12 @@ def test_the_command(command_here, tmp_path):
         done = command_here(*arguments.split())
         assert done.returncode == 2
         assert re.fullmatch(f"lstar: .*{message}.*\n", done.stderr)
+
+
+def test_a_schema_is_a_result():
+    schema = lstar.schema.infer([b"<r><a/></r>", b"<r><a/><a/></r>"])
+    assert isinstance(schema, lstar.Result)
+    assert schema.summary()["Learned"] == "2 element types from 2 documents."
+    report = schema.to_dict()
+    assert (report["types"]["r"]["content"], report["stop"], report["cost"]) == ("(a+)", None, None)
+    assert "2 element types" in schema._repr_html_()

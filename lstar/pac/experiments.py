@@ -21,7 +21,7 @@ from lstar.pac.sources import seeded
 TEST_POINTS = 20_000
 _STEPS = 9
 _WITHOUT_BOUND = 2000
-_MOST_EXAMPLES = 5_000_000
+_MAX_EXAMPLES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def experiment(
     largest = None
     with suppress(InputError):  # the class has no bound
         largest = samples(epsilon, delta)
-    if largest and largest > _MOST_EXAMPLES:
+    if largest and largest > _MAX_EXAMPLES:
         raise TooLargeError(f"each run would need {largest:,} examples; choose a larger epsilon")
 
     def errors(count: int) -> Iterable[float]:

@@ -21,7 +21,7 @@ from lstar.pac.experiments import Experiment
 from lstar.pac.shattering import shatters
 
 _BLUE, _RED, _GREY, _SHADE = "#1565d8", "#c62f3e", "#566174", "#cfe2ff"
-_MOST_DRAWN_POINTS = 6
+_MAX_DRAWN_POINTS = 6  # each of their 2**n labellings gets a panel
 
 
 def check_plot(path: str | os.PathLike[str]) -> None:
@@ -69,10 +69,8 @@ def plot_labellings(
 ) -> None:
     """Every labelling of points on a line or in the plane, with a shape that realises it."""
     table = as_table(points, float)
-    if table.shape[1] > 2 or len(table) > _MOST_DRAWN_POINTS:
-        raise InputError(
-            f"a picture takes at most {_MOST_DRAWN_POINTS} points in 1 or 2 dimensions"
-        )
+    if table.shape[1] > 2 or len(table) > _MAX_DRAWN_POINTS:
+        raise InputError(f"a picture takes at most {_MAX_DRAWN_POINTS} points in 1 or 2 dimensions")
     found = shatters(learner, table, exhaustive=True).hypotheses
     labellings = list(product((False, True), repeat=len(table)))
     columns = 4 if len(table) <= 3 else 8

@@ -21,9 +21,9 @@ from lstar.pac.concepts.base import ConceptLearner, Flags
 from lstar.pac.concepts.boolean import as_bits
 from lstar.pac.sizes import whole
 
-MOST_POINTS = 16
-_MOST_GROWTH_WORK = 200_000_000
-_MOST_SYMBOLS_READ = 200_000_000
+MAX_POINTS = 16  # each of their 2**n labellings is tried
+_MAX_GROWTH_WORK = 200_000_000
+_MAX_SYMBOLS_READ = 200_000_000
 
 Labelling = tuple[bool, ...]
 
@@ -42,7 +42,7 @@ class Shattering:
 def shatters(learner: ConceptLearner, points: Any, *, exhaustive: bool = False) -> Shattering:
     """Fit each labelling in turn, up to the first that fails unless `exhaustive`."""
     hypotheses, failing = {}, None
-    count = whole("the number of points", len(points), 1, MOST_POINTS)
+    count = whole("the number of points", len(points), 1, MAX_POINTS)
     for labelling in product((False, True), repeat=count):
         try:
             hypotheses[labelling] = copy(learner).fit(points, labelling)
@@ -140,7 +140,7 @@ def growth(matrix: ArrayLike, count: int) -> int:
         best = max(best, len(np.unique(table[:, list(points)] @ weights)))
         if best == min(1 << count, len(table)):
             break
-        if (work := work + (len(table) + 200) * count) > _MOST_GROWTH_WORK:
+        if (work := work + (len(table) + 200) * count) > _MAX_GROWTH_WORK:
             raise TooLargeError(f"too many sets of {count} points; the growth is at least {best:,}")
     return best
 
@@ -159,7 +159,7 @@ def automata_matrix(automata: Sequence[Dfa], length: int) -> tuple[Flags, list[S
     if any(set(dfa.alphabet) != set(alphabet) for dfa in automata):
         raise InputError("the automata must have one alphabet")
     lengths = range(whole("length", length, 0, 1000) + 1)
-    if sum(n * len(alphabet) ** n for n in lengths) * len(automata) > _MOST_SYMBOLS_READ:
+    if sum(n * len(alphabet) ** n for n in lengths) * len(automata) > _MAX_SYMBOLS_READ:
         raise TooLargeError(f"there are too many words up to length {length}")
     words = [alphabet.decode(w) for n in lengths for w in product(range(len(alphabet)), repeat=n)]
     return np.array([dfa.classify(words) for dfa in automata]), words

@@ -13,16 +13,17 @@ from lstar.alphabet import Word
 from lstar.automata import Automaton, Dfa
 from lstar.automata.analysis import dead_states
 from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
+from lstar.passive.graph import MergeGraph
 from lstar.passive.homing import pieces
 from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
 from lstar.passive.result import Inferred
 from lstar.passive.sample import Sample
-from lstar.passive.tree import SampleTree
 
 MERGING = ("edsm", "rpni", "paths")
-MOST_TRANSITIONS = 30_000
-_WINDOWS = (4, 2, 8, 1, 3, 6, 12)
-_RESTARTS = 64
+MAX_TRANSITIONS = 30_000  # a step tries every red node, so time grows quadratically
+_WINDOWS = (4, 2, 8, 1, 3, 6, 12)  # blue nodes that `paths` compares; no one number suits all
+_PATHS_WIN = 0.7  # of the size by labels; a model this small shows that restarts are in vain
+_RESTARTS = 64  # for small samples, which never use up the work below
 _RESTART_WORK = 15_000_000  # pairs of nodes, not seconds, so that every machine finds the same
 
 
@@ -31,12 +32,12 @@ class Contest:
         self._sample, self._mislabelled = sample, mislabelled
         self.best: Inferred | None = None
         """None while every model has been too large."""
-        self._fewest = MOST_TRANSITIONS
+        self._fewest = MAX_TRANSITIONS
         self._work = 0
 
     @cached_property
-    def _tree(self) -> SampleTree:
-        return SampleTree(self._sample.kind, self._sample.alphabet, self._sample.traces)
+    def _unmerged(self) -> MergeGraph:
+        return MergeGraph(self._sample.kind, self._sample.alphabet, self._sample.traces)
 
     def run(self, method: str | None) -> None:
         """Without a method, all compete."""
@@ -48,7 +49,7 @@ class Contest:
             return
         by_labels = self._fewest
         self._enter("paths")
-        if self._fewest > 0.7 * by_labels:  # or else labels are the wrong evidence here
+        if self._fewest > _PATHS_WIN * by_labels:
             # Noisy labels are slower to weigh, and get a contest for each of several allowances.
             enough = self._work + _RESTART_WORK / (10 if self._mislabelled else 1)
             for seed in range(_RESTARTS):
@@ -81,7 +82,7 @@ class Contest:
         if not (cut := pieces(sample.traces)):
             return
         with suppress(Outgrown):
-            graph = SampleTree(sample.kind, sample.alphabet, sample.traces, cut)
+            graph = MergeGraph(sample.kind, sample.alphabet, sample.traces, cut)
             by_evidence(Merger(graph, Labels(graph), False, self._fewest), graph.traffic)
             self._judge(graph.machine(sample.kind), "edsm")
 
@@ -102,7 +103,7 @@ class Contest:
     def _merged(
         self, method: str, most: float, window: int | None = None, seed: int | None = None
     ) -> Automaton:
-        graph, allowed = self._tree.copy(), self._mislabelled
+        graph, allowed = self._unmerged.copy(), self._mislabelled
         evidence: Evidence = NoisyLabels(graph, allowed) if allowed else Labels(graph)
         traffic = graph.traffic
         if method == "paths":

@@ -12,8 +12,9 @@ from typing import Protocol, TypeAlias
 
 from lstar.alphabet import Word
 from lstar.automata import Dfa
+from lstar.observations import UNKNOWN
 from lstar.passive.deadline import paced
-from lstar.passive.tree import UNKNOWN, SampleTree
+from lstar.passive.graph import MergeGraph
 
 Pairs: TypeAlias = Iterable[tuple[int, int]]
 """Each is a node that stays, and a node that is folded into it."""
@@ -30,8 +31,8 @@ class Evidence(Protocol):
 class Labels:
     """EDSM's evidence (Lang, Pearlmutter and Price 1998): a bit for each pair of equal labels."""
 
-    def __init__(self, tree: SampleTree) -> None:
-        self._labels = tree.labels
+    def __init__(self, graph: MergeGraph) -> None:
+        self._labels = graph.labels
 
     def weigh(self, pairs: Pairs, commit: bool) -> float | None:
         labels, matches = self._labels, 0
@@ -61,13 +62,13 @@ class NoisyLabels:
     bits that it takes to name it among all labels.
     """
 
-    def __init__(self, tree: SampleTree, allowed: int) -> None:
-        self._labels, self._allowed = tree.labels, allowed
+    def __init__(self, graph: MergeGraph, allowed: int) -> None:
+        self._labels, self._allowed = graph.labels, allowed
         self._votes = [
-            {} if label == UNKNOWN else {label: tree.witnesses[node]}
-            for node, label in paced(enumerate(tree.labels))
+            {} if label == UNKNOWN else {label: graph.witnesses[node]}
+            for node, label in paced(enumerate(graph.labels))
         ]
-        self._rate = allowed / max(4 * allowed, tree.witnesses.total())
+        self._rate = allowed / max(4 * allowed, sum(graph.witnesses))
 
     def weigh(self, pairs: Pairs, commit: bool) -> float | None:
         votes, compared, outvoted = self._votes, 0, 0
@@ -115,16 +116,18 @@ class Paths:
     The score is the Bayes factor of one set of chances for a joined pair, against two.
     """
 
-    def __init__(self, tree: SampleTree, labels: Evidence) -> None:
+    def __init__(self, graph: MergeGraph, labels: Evidence) -> None:
         self._labels = labels
-        self._prior = 1 / (len(tree.alphabet) + 1)
-        self._exits: list[dict[int, int]] = [{} for _ in paced(tree.moves)]
-        self.traffic = [0] * len(tree.moves)
+        self._prior = 1 / (len(graph.alphabet) + 1)
+        self._exits: list[dict[int, int]] = [{} for _ in paced(graph.moves)]
+        self.traffic = [0] * len(graph.moves)
         """How many accepted words pass each node."""
-        for node in paced(reversed(range(len(tree.moves)))):  # children come after their parents
-            if tree.useful[node]:
-                exits = {a: self.traffic[c] for a, c in tree.moves[node].items() if tree.useful[c]}
-                self._exits[node] = exits | ({END: 1} if tree.labels[node] == 1 else {})
+        for node in paced(reversed(range(len(graph.moves)))):  # children come after their parents
+            if graph.useful[node]:
+                exits = {
+                    a: self.traffic[c] for a, c in graph.moves[node].items() if graph.useful[c]
+                }
+                self._exits[node] = exits | ({END: 1} if graph.labels[node] == 1 else {})
                 self.traffic[node] = sum(self._exits[node].values())
 
     def weigh(self, pairs: Pairs, commit: bool) -> float | None:

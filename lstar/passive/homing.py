@@ -18,11 +18,11 @@ from lstar.passive.deadline import check_time, paced
 
 Traces: TypeAlias = Mapping[Word, tuple[Hashable, ...]]
 
-_LONG = 50  # steps
-_FEWEST_PIECES = 4
-_PIECE = 20  # steps
+_LONG = 50  # steps; shorter traces have their resets close enough together
+_FEWEST_PIECES = 4  # fewer may agree by chance
+_PIECE = 20  # steps; most evidence for a merge lies near a piece's start
 _COVER = 4  # pieces that a step lies in, on average
-_MOST_HOMES, _MOST_PIECES = 500, 10_000
+_MAX_HOMES, _MAX_PIECES = 500, 10_000  # these bound the size of the graph
 _PASSES = 100  # over all steps, in search of homing sequences
 _GAP = -1
 
@@ -83,9 +83,9 @@ def pieces(traces: Traces) -> list[Traces]:
         return []
     tape = _Tape(traces)
     found: list[Traces] = []
-    enough = min(_MOST_PIECES, _COVER * len(tape.symbols) // _PIECE)
-    for places in islice(tape.homes(), _MOST_HOMES):
-        found.append(dict(map(tape.piece, paced(places[:_MOST_PIECES]))))
+    enough = min(_MAX_PIECES, _COVER * len(tape.symbols) // _PIECE)
+    for places in islice(tape.homes(), _MAX_HOMES):
+        found.append(dict(map(tape.piece, paced(places[:_MAX_PIECES]))))
         if (enough := enough - len(places)) <= 0:
             break
     return found

@@ -15,17 +15,17 @@ from lstar.automata import Automaton, Dfa
 from lstar.errors import InputError, TooLargeError
 from lstar.passive import positive as from_positive
 from lstar.passive.contest import (
+    MAX_TRANSITIONS,
     MERGING,
-    MOST_TRANSITIONS,
     Contest,
     accepted_words,
     live_transitions,
 )
 from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.evidence import path_bits
+from lstar.passive.graph import check_size
 from lstar.passive.result import Inferred
 from lstar.passive.sample import Sample
-from lstar.passive.tree import check_size
 
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
 
@@ -116,7 +116,7 @@ def _by_merging(sample: Sample, method: str | None, mislabelled: int) -> Inferre
             raise
     if not best:
         raise TooLargeError(
-            f"no model with at most {MOST_TRANSITIONS:,} transitions was found: the words are "
+            f"no model with at most {MAX_TRANSITIONS:,} transitions was found: the words are "
             "too few for their target, some are mislabelled, or it is not regular"
         )
     return best

@@ -14,7 +14,7 @@ _LOG_HEADING = re.compile(
     r"(case|trace|session|event|activity)\W?_?(id|name|type)?|time.?(stamp)?|.*concept:name", re.I
 )
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d:\d\d:\d\d")
-_LOOKED_AT = 200  # lines
+_LOOKED_AT = 200  # lines; a format shows in its first ones
 
 
 def other_form(lines: Lines, is_csv: bool, tokens: bool) -> str | None:

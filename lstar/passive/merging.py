@@ -17,9 +17,9 @@ from typing import TypeAlias
 
 from lstar.passive.deadline import check_time
 from lstar.passive.evidence import Evidence
-from lstar.passive.tree import SampleTree
+from lstar.passive.graph import MergeGraph
 
-_BEYOND_DOUBT = 25  # bits
+_BEYOND_DOUBT = 25  # bits: a wrong merge scores this once in 2**25 times
 _WORK = 1000  # passes over the tree, divided by the number of red nodes, are one step's share
 _TOO_QUIET = 10  # a blue node waits while another has this many times its words
 
@@ -33,10 +33,10 @@ class Outgrown(Exception):  # a signal within this package
 
 class Merger:
     def __init__(
-        self, tree: SampleTree, evidence: Evidence, useful_only: bool, most: float = math.inf
+        self, graph: MergeGraph, evidence: Evidence, useful_only: bool, most: float = math.inf
     ) -> None:
         """With `useful_only`, branches without an accepted word just go along with their roots."""
-        self.tree, self._evidence, self._useful_only = tree, evidence, useful_only
+        self.graph, self._evidence, self._useful_only = graph, evidence, useful_only
         self._transitions_left = most
         self.reds: list[int] = []
         self.blues: dict[Blue, tuple[list[int], int]] = {}
@@ -46,7 +46,7 @@ class Merger:
         self._make_red(0)
 
     def node(self, blue: Blue) -> int:
-        return self.tree.moves[blue[0]][blue[1]]
+        return self.graph.moves[blue[0]][blue[1]]
 
     def options(self, blue: Blue) -> Iterator[tuple[float, int]]:
         """The score and red node of each possible merge, oldest red first."""
@@ -63,10 +63,10 @@ class Merger:
         self._settle(blue)
         pairs: list[tuple[int, int]] = []
         self._fold(blue, red, commit=True, pairs=pairs)
-        tree = self.tree
+        graph = self.graph
         for kept, folded in pairs:
-            tree.traffic[kept] += tree.traffic[folded]
-            tree.useful[kept] |= tree.useful[folded]
+            graph.traffic[kept] += graph.traffic[folded]
+            graph.useful[kept] |= graph.useful[folded]
         touched = dict.fromkeys(kept for kept, _ in pairs if kept in self._is_red)
         return [new for node in touched for new in self._find_blues(node)]
 
@@ -76,7 +76,7 @@ class Merger:
 
     def _settle(self, blue: Blue) -> None:
         del self.blues[blue]
-        self._transitions_left -= self.tree.useful[self.node(blue)]
+        self._transitions_left -= self.graph.useful[self.node(blue)]
         if self._transitions_left < 0:
             raise Outgrown
 
@@ -86,10 +86,10 @@ class Merger:
         return self._find_blues(node)
 
     def _find_blues(self, red: int) -> list[Blue]:
-        width, useful = len(self.tree.alphabet), self.tree.useful
+        width, useful = len(self.graph.alphabet), self.graph.useful
         found = [
             (red, symbol)
-            for symbol, child in self.tree.moves[red].items()
+            for symbol, child in self.graph.moves[red].items()
             if child not in self._is_red
             and symbol < width
             and (red, symbol) not in self.blues
@@ -103,7 +103,7 @@ class Merger:
     ) -> float | None:
         """Redirect the move, and join nodes breadth first for as long as the evidence reads on."""
         check_time()
-        moves, (parent, symbol) = self.tree.moves, blue
+        moves, (parent, symbol) = self.graph.moves, blue
         node, moves[parent][symbol] = moves[parent][symbol], red
         queue = [] if pairs is None else pairs
         queue.append((red, node))
@@ -159,7 +159,7 @@ def by_evidence(merger: Merger, traffic: list[int], window: int | None = None) -
 
 
 def _step(merger: Merger, blues: list[Blue]) -> None:
-    enough = merger.work + _WORK * len(merger.tree.moves) / (len(merger.reds) + 20)
+    enough = merger.work + _WORK * len(merger.graph.moves) / (len(merger.reds) + 20)
     best, chosen = -math.inf, (blues[0], 0)
     for blue in blues:
         score, red = max(merger.options(blue), key=lambda option: option[0], default=(None, 0))

@@ -15,7 +15,7 @@ from lstar.automata import Dfa
 from lstar.automata.building import explore
 from lstar.errors import InputError
 from lstar.passive.deadline import check_time, paced
-from lstar.passive.tree import SampleTree
+from lstar.passive.graph import MergeGraph
 
 
 def k_testable(alphabet: Alphabet, words: Collection[Word], k: int) -> Dfa:
@@ -50,17 +50,17 @@ def distinguishable(
     alphabet: Alphabet, words: Collection[Word], function: Callable[[Symbols], Hashable]
 ) -> Dfa:
     """Prefixes with one value of `function` are merged as soon as they share a way to the end."""
-    tree = SampleTree(Dfa, alphabet, dict.fromkeys(words, (True,)))
-    values = _values(tree, words, function)
+    graph = MergeGraph(Dfa, alphabet, dict.fromkeys(words, (True,)))
+    values = _values(graph, words, function)
     leader = list(range(len(values)))
     # For each class, one source for each symbol and value: any second one must join it.
     sources: list[dict[tuple[int, int], int]] = [{} for _ in paced(values)]
     ending: dict[int, int] = {}
     waiting = []
-    for node, moves in paced(enumerate(tree.moves)):
+    for node, moves in paced(enumerate(graph.moves)):
         for symbol, child in moves.items():
             sources[child][symbol, values[node]] = node
-        if tree.labels[node] == 1:
+        if graph.labels[node] == 1:
             waiting.append((ending.setdefault(values[node], node), node))
 
     def find(node: int) -> int:
@@ -74,26 +74,26 @@ def distinguishable(
         kept, folded = sorted(map(find, waiting.pop()), key=lambda node: -len(sources[node]))
         if kept != folded:
             leader[folded] = kept
-            tree.labels[kept] = max(tree.labels[kept], tree.labels[folded])
+            graph.labels[kept] = max(graph.labels[kept], graph.labels[folded])
             waiting += [
-                (tree.moves[kept].setdefault(a, n), n) for a, n in tree.moves[folded].items()
+                (graph.moves[kept].setdefault(a, n), n) for a, n in graph.moves[folded].items()
             ]
             waiting += [(sources[kept].setdefault(key, n), n) for key, n in sources[folded].items()]
     for node in paced({0, *map(find, paced(range(len(leader))))}):
-        tree.moves[node] = {symbol: find(n) for symbol, n in tree.moves[find(node)].items()}
-        tree.labels[node] = tree.labels[find(node)]
-    return tree.machine(Dfa)
+        graph.moves[node] = {symbol: find(n) for symbol, n in graph.moves[find(node)].items()}
+        graph.labels[node] = graph.labels[find(node)]
+    return graph.machine(Dfa)
 
 
 def _values(
-    tree: SampleTree, words: Collection[Word], function: Callable[[Symbols], Hashable]
+    graph: MergeGraph, words: Collection[Word], function: Callable[[Symbols], Hashable]
 ) -> list[int]:
     """A number for each node's value. One word stands for all that share a value."""
-    decode = tree.alphabet.decode
+    decode = graph.alphabet.decode
     numbers, examples = {function(decode(())): 0}, list[Word]([()])
     steps: dict[tuple[int, int], int] = {}
-    values = [0] * len(tree.moves)
-    for node, moves in paced(enumerate(tree.moves)):
+    values = [0] * len(graph.moves)
+    for node, moves in paced(enumerate(graph.moves)):
         for symbol, child in moves.items():
             if (step := (values[node], symbol)) not in steps:
                 word = (*examples[values[node]], symbol)
@@ -107,7 +107,7 @@ def _values(
             value = steps[value, symbol]
         if numbers.get(function(decode(word))) != value:
             raise InputError(
-                f"the function is not distinguishing, as {tree.alphabet.quote(word)} shows: words "
+                f"the function is not distinguishing, as {graph.alphabet.quote(word)} shows: words "
                 "with one value must still have one value when the same symbol is added"
             )
     return values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
@@ -56,6 +57,12 @@ class Sample:
     def traces(self) -> dict[Word, tuple[Hashable, ...]]:
         """`distinct` with encoded words, which are several times larger: made only if needed."""
         return {self.alphabet.encode(word): trace for word, trace in paced(self.distinct.items())}
+
+    @cached_property
+    def counts(self) -> Counter[Symbols]:
+        """How often each word of `distinct` was given."""
+        encode, decode = self.alphabet.encode, self.alphabet.decode
+        return Counter(w if w in self.distinct else decode(encode(w)) for w, _ in self._pairs)
 
     def _symbols(self) -> Sequence[Hashable]:
         symbols = set(chain.from_iterable(word for word, _ in paced(self._pairs)))
@@ -153,7 +160,7 @@ class Sample:
         return self._with(Random(seed).sample(self._pairs, len(self)))
 
     def split(self, share: float, seed: int | None = 0) -> tuple[Sample, Sample]:
-        """The distinct words to learn from, and a random `share` of them to hold out."""
+        """The distinct words to learn from, and a random `share` of them to hold out, once each."""
         count = round(share * len(self.distinct)) if 0 < share < 1 else 0
         if not 0 < count < len(self.distinct):
             raise InputError(

@@ -25,7 +25,7 @@ from lstar.regex.expressions import Expression
 _parser: Any = import_module("re._parser")
 _compiler: Any = import_module("re._compiler")
 
-MOST_STATES = 50_000
+MAX_STATES = 50_000  # the subset construction can take exponentially many
 _CHARACTERS = ("LITERAL", "NOT_LITERAL", "IN", "ANY")
 _UNSUPPORTED = {
     "GROUPREF": "a back-reference",
@@ -57,7 +57,7 @@ def from_regex(pattern: str, alphabet: Iterable[str] | None = None) -> Dfa:
         nfa = expression.nfa(dict(zip(translator.members, within, strict=False)))
     except RecursionError:
         raise TooLargeError("the pattern is nested too deeply") from None
-    small = nfa.determinise(Alphabet(range(classes.shape[1])), MOST_STATES).minimize()
+    small = nfa.determinise(Alphabet(range(classes.shape[1])), MAX_STATES).minimize()
     return Dfa(symbols, small.transitions[:, class_of.ravel()], small.accepting).minimize()
 
 

@@ -21,8 +21,8 @@ from lstar.errors import InputError, TooLargeError
 from lstar.regex.lookaheads import counted_repeat, lookahead
 from lstar.regex.patterns import EMPTY, Pattern, backwards, choice, one_of, repeat, sequence
 
-MOST_STATES = 2000
-MOST_CHARACTERS = 10_000
+MAX_STATES = 2000  # elimination takes up to cubic time
+MAX_CHARACTERS = 10_000  # a pattern can be exponentially longer than its DFA
 _DEEPEST = 100  # `re` itself recurses on groups
 _WRITTEN_OUT = 20_000  # states, at the very most
 _LOOKAHEAD_COST = 20  # characters; many engines have none
@@ -40,8 +40,8 @@ def to_regex(dfa: Dfa) -> str:
 
 def _expression(dfa: Dfa) -> Pattern:
     dfa = dfa.minimize()
-    if dfa.size > MOST_STATES:
-        raise TooLargeError(f"a regular expression is made for at most {MOST_STATES:,} states")
+    if dfa.size > MAX_STATES:
+        raise TooLargeError(f"a regular expression is made for at most {MAX_STATES:,} states")
     if not dfa.accepting.any():
         return Pattern("assertion", text="(?!)")
     found = _attempts(dfa)
@@ -78,7 +78,7 @@ def _with_limits(dfa: Dfa, outline: Outline) -> Pattern:
 def _shortest(found: list[Pattern]) -> Pattern:
     if not found:
         raise TooLargeError(
-            f"the regular expression would be over {MOST_CHARACTERS:,} characters long, or "
+            f"the regular expression would be over {MAX_CHARACTERS:,} characters long, or "
             "nested too deeply"
         )
     return min(
@@ -89,7 +89,7 @@ def _shortest(found: list[Pattern]) -> Pattern:
 def _attempts(dfa: Dfa, limits: Sequence[Limit] = ()) -> list[Pattern]:
     found: list[Pattern] = []
     for seed in range(max(1, min(24, 600 // dfa.size))):
-        longest = min([MOST_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
+        longest = min([MAX_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
         if expression := _Graph(dfa, limits).eliminate_all(Random(seed) if seed else None, longest):
             found.append(expression)
         elif not found:

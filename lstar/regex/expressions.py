@@ -15,7 +15,7 @@ from typing import Literal, Self
 from lstar.automata.building import Nfa
 from lstar.errors import TooLargeError
 
-_MAX_NFA_STATES = 200_000  # some 100 MB
+_MAX_NFA_STATES = 200_000  # counted repeats are written out, and nested ones multiply
 _MARKS = {(1, 1): "", (0, 1): "?", (1, math.inf): "+", (0, math.inf): "*"}
 
 

@@ -14,7 +14,7 @@ from lstar.automata.building import explore
 from lstar.regex.expressions import Expression, quantifier
 from lstar.schema.names import local_part
 
-_MOST_STATES = 5000
+_MAX_STATES = 5000  # enough for 12 unordered children, which take 2**12
 _JOINTS = {"sequence": ", ", "choice": " | ", "all": " & "}
 
 
@@ -73,7 +73,7 @@ class Content(Expression):
         if self.shape == "all":
             return self._unordered(alphabet)
         nfa = self.nfa({name: [index] for index, name in enumerate(alphabet)})
-        return nfa.determinise(alphabet, _MOST_STATES).minimize()
+        return nfa.determinise(alphabet, _MAX_STATES).minimize()
 
     def _unordered(self, alphabet: Alphabet) -> Dfa:
         parts = {part.name: part for part in self.parts}
@@ -84,7 +84,7 @@ class Content(Expression):
             return seen | {name}
 
         start: frozenset[str] | None = frozenset()
-        states, table = explore(start, lambda s: [after(s, a) for a in alphabet], _MOST_STATES)
+        states, table = explore(start, lambda s: [after(s, a) for a in alphabet], _MAX_STATES)
         accepting = [seen is not None and self.accepts(list(seen)) for seen in states]
         return Dfa(alphabet, table, accepting).minimize()
 

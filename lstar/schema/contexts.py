@@ -13,7 +13,7 @@ from lstar.schema.names import BLANKS, expanded, spelled
 from lstar.schema.parsing import SOME_MARKUP
 from lstar.schema.usage import GAP, Children, Usage
 
-MOST_CONTEXTS = 200_000
+MAX_CONTEXTS = 200_000  # each keeps a summary in memory
 
 COMMENT = "\2"
 """Stands in text for a comment or a processing instruction. XML itself cannot hold it."""
@@ -48,8 +48,8 @@ class Context(dict[str, "Context"]):
     def __missing__(self, name: str) -> Context:
         contexts, path = self.contexts, (*self.path, name)[-3:]
         if path not in contexts:
-            if len(contexts) == MOST_CONTEXTS:
-                raise TooLargeError(f"there are more than {MOST_CONTEXTS:,} kinds of element")
+            if len(contexts) == MAX_CONTEXTS:
+                raise TooLargeError(f"there are more than {MAX_CONTEXTS:,} kinds of element")
             contexts[path] = Context(contexts, path, self.keeps_words)
         self[name] = contexts[path]
         return contexts[path]

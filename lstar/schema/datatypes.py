@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from lstar.schema.lexical import MOST_DIGITS
+from lstar.schema.lexical import MAX_DIGITS
 
 STRING = "string"
 _FEWEST_NUMBERS = 2  # a single 1 or 2.0 may as well be a name or a version
 
 _WHOLE = "(?:0|-?[1-9][0-9]{0,16})"  # a leading zero or a plus marks a code, not a quantity
-_SHORT = f"(?!-?[0-9.]{{{MOST_DIGITS + 2}}})"  # the digits and a point
+_SHORT = f"(?!-?[0-9.]{{{MAX_DIGITS + 2}}})"  # the digits and a point
 _DAY = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,9})?"
 _ZONE = "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])?"

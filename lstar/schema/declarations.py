@@ -17,7 +17,7 @@ from lstar.formats.files import read_bytes
 from lstar.schema import parsing
 from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
 
-_DEEPEST = 128
+_DEEPEST = 128  # groups; validators refuse more
 _QUOTED = "\"[^\"]*\"|'[^']*'"
 _MARKUP = re.compile(
     rf"<!--.*?-->|<\?.*?\?>|{_QUOTED}"

@@ -18,8 +18,8 @@ from lstar.errors import TooLargeError
 from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
 from lstar.schema.single_occurrence import pairs_of, single_occurrence
 
-MOST_NAMES = 400
-_MOST_STATES = 100  # groups nest about as deep, and validators refuse more than 128 levels
+_MAX_OCCURRENCES = 400  # of names; an exact expression can be exponentially long
+_MAX_STATES = 100  # groups nest about as deep, and validators refuse more than 128 levels
 
 Exits: TypeAlias = frozenset[tuple[str, int]]
 """Names with their target states. The end of a word is the name "" with the target `_END`."""
@@ -45,7 +45,7 @@ def express(dfa: Dfa) -> Expressed:
     if plain.automaton(dfa.alphabet).equivalent(dfa):
         return Expressed(plain, None)
     try:
-        if dfa.size > _MOST_STATES:
+        if dfa.size > _MAX_STATES:
             raise _Inexpressible(_TOO_LONG)
         return Expressed(_expression(dfa), None)
     except _Inexpressible as why:
@@ -84,7 +84,7 @@ def _expression(dfa: Dfa) -> Content:
 
 
 def _checked(content: Content) -> Content:
-    if len(content.occurrences) > MOST_NAMES:
+    if len(content.occurrences) > _MAX_OCCURRENCES:
         raise _Inexpressible(_TOO_LONG)
     return content
 

@@ -9,7 +9,7 @@ from lstar.schema.markup import unordered_note
 from lstar.schema.model import ElementType, Schema
 from lstar.schema.names import local_part
 
-_MOST_PERMUTED = 3
+_MAX_PERMUTED = 3  # unordered children; a DTD must spell out their n! orders
 
 
 def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
@@ -57,7 +57,7 @@ def _is_spaced(kind: ElementType) -> bool:
 
 
 def _permuted(content: Content) -> Content | None:
-    if len(content.parts) > _MOST_PERMUTED:
+    if len(content.parts) > _MAX_PERMUTED:
         return None
     from lstar.schema.deterministic import express
 

@@ -12,7 +12,7 @@ from lstar.schema.usage import Usage
 
 MOST_NAMES = 300
 """More different children than this are free-form content."""
-_OFTEN = 10
+_OFTEN = 10  # instances; in fewer, a child may be absent by chance
 
 
 @dataclass(eq=False)

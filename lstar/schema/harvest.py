@@ -60,7 +60,7 @@ class Harvest:
         level: _Level = defaultdict(list)
         names = self._sort(here, children, level)
         while level or has_more:
-            if (depth := depth + 1) > parsing.MOST_DEPTH:
+            if (depth := depth + 1) > parsing.MAX_DEPTH:
                 raise TooLargeError(parsing.TOO_DEEP)
             level, above, has_more = defaultdict(list), level, False
             for path, elements in above.items():

@@ -23,7 +23,7 @@ from lstar.schema.sources import Sources, documents
 from lstar.schema.usage import Usage
 
 METHODS = ("sore", *POSITIVE_ONLY)
-_TRUSTED = 30  # instances
+_TRUSTED = 30  # instances; in fewer, a pattern may be an accident
 
 Method: TypeAlias = Callable[[ElementType, Usage], None]
 

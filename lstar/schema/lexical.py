@@ -11,12 +11,12 @@ from lxml import etree  # type: ignore[import-untyped]
 
 from lstar.schema.names import BLANKS, XSD
 
-MOST_DIGITS = 18  # all that XSD makes a validator support
+MAX_DIGITS = 18  # all that XSD makes a validator support
 
 _ANY_TEXT = ("string", "normalizedString", "token", "anySimpleType")
 _BY_CONTEXT = ("ID", "IDREF", "IDREFS", "ENTITY", "ENTITIES", "NOTATION")
 _PADDED = ("boolean", "integer", "decimal")  # libxml2 refuses blanks around some of the others
-_TOO_LONG = re.compile(rf"(?:[0-9]\.?){{{MOST_DIGITS + 1}}}").search
+_TOO_LONG = re.compile(rf"(?:[0-9]\.?){{{MAX_DIGITS + 1}}}").search
 
 
 def fit(datatype: str, values: Collection[str]) -> bool:

@@ -16,10 +16,10 @@ from lstar.errors import FormatError, TooLargeError
 from lstar.schema.names import local_part
 from lstar.schema.sources import opened, title
 
-MOST_DEPTH = 2000
-TOO_DEEP = f"its elements nest more than {MOST_DEPTH:,} deep"
-_MOST_SEARCHES = 100
-_MOST_LOGGED = 100  # libxml2 reports no more of the errors that it can go on from
+MAX_DEPTH = 2000
+TOO_DEEP = f"its elements nest more than {MAX_DEPTH:,} deep"
+_MAX_SEARCHES = 100
+_MAX_LOGGED = 100  # libxml2 reports no more of the errors that it can go on from
 _CHUNK = 1 << 16
 
 # Noncharacters, which Unicode sets aside for such use. In a document they only widen its types.
@@ -193,7 +193,7 @@ class _Outside:
         """libxml2 drops an undeclared entity without a trace in the tree, so each is declared."""
         names: set[str] = set()
         text = ""
-        for _ in range(_MOST_SEARCHES):
+        for _ in range(_MAX_SEARCHES):
             found, is_whole = self._undeclared(text)
             names |= (found := found - names)
             # The names that HTML has are taken for characters.
@@ -216,14 +216,14 @@ class _Outside:
         for piece in self._pieces():
             parser.feed(piece)
             check(parser, self._document, in_names=False)
-            if len(parser.feed_error_log) >= _MOST_LOGGED:
+            if len(parser.feed_error_log) >= _MAX_LOGGED:
                 break
         else:
             finish(parser)
         log = parser.feed_error_log
         errors = log.filter_types([_ERRORS.WAR_UNDECLARED_ENTITY])
         names = {name for error in errors for name in re.findall("'(.+)'", error.message)}
-        return names, len(log) < _MOST_LOGGED
+        return names, len(log) < _MAX_LOGGED
 
 
 def _has_markup_entities(root: Element) -> bool:

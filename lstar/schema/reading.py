@@ -22,7 +22,7 @@ from lstar.schema.walking import Walk
 
 _BATCH_BYTES = 1 << 20
 _SMALL_BYTES = 1 << 16
-_SHALLOW = len("<a></a>") * parsing.MOST_DEPTH
+_SHALLOW = len("<a></a>") * parsing.MAX_DEPTH
 
 
 class Reader:

@@ -9,7 +9,7 @@ from lstar.schema.harvest import Harvest
 from lstar.schema.parsing import SOME_MARKUP, SOME_TEXT, Element
 from lstar.schema.prefixes import parsed_name
 
-_LONG_WORD = 1000
+_LONG_WORD = 1000  # children; longer lists are summarised, to keep memory constant
 _LONG_TEXT = 1 << 17
 
 

@@ -19,7 +19,7 @@ from lstar.pac.sources import Source, draws_from, seeded
 Flags: TypeAlias = NDArray[np.bool_]
 Table: TypeAlias = NDArray[Any]
 
-MOST_DRAWN_CELLS = 200_000_000
+MAX_DRAWN_CELLS = 200_000_000
 
 
 class Concept(Protocol):
@@ -71,7 +71,7 @@ class ConceptLearner(ABC):
         pairs = list(islice(draws, 1))
         features = self._points([example for example, _ in pairs]).shape[1] if pairs else 1
         needed = self.samples(features, epsilon, delta)
-        if needed * (features + 20) > MOST_DRAWN_CELLS:
+        if needed * (features + 20) > MAX_DRAWN_CELLS:
             raise TooLargeError(f"this needs {needed:,} examples, which would not fit in memory")
         pairs += islice(draws, needed - len(pairs))
         if len(pairs) < needed:

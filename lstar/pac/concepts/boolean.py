@@ -13,7 +13,7 @@ from lstar.errors import InputError, TooLargeError
 from lstar.pac import sizes
 from lstar.pac.concepts.base import ConceptLearner, Flags, Table, as_table
 
-MOST_CLAUSES = 10_000_000
+MAX_CLAUSES = 10_000_000
 _PRINTED_CLAUSES = 40
 
 
@@ -128,10 +128,10 @@ class Conjunction(_OnBits):
 
 def _tightest_cnf(positive: Flags, width: int) -> Cnf:
     """Only the shortest of the clauses are kept, since a longer one follows from them."""
-    if (count := sizes.clause_count(positive.shape[1], width)) > MOST_CLAUSES:
+    if (count := sizes.clause_count(positive.shape[1], width)) > MAX_CLAUSES:
         raise TooLargeError(
             f"{positive.shape[1]:,} variables have {count:,} clauses of up to {width} literals, "
-            f"and at most {MOST_CLAUSES:,} fit in memory"
+            f"and at most {MAX_CLAUSES:,} fit in memory"
         )
     if not len(positive):
         return Cnf(((),))

@@ -10,7 +10,7 @@ from lstar.extras import optional
 from lstar.pac.concepts.base import Table
 
 _ZOOMS = 8
-_MOST_ZOOM = 1e4  # at one go; the solver's tolerance is 1e-7
+_MAX_ZOOM = 1e4  # at one go; the solver's tolerance is 1e-7
 _LEAST_ZOOM = 10  # less would show the solver nothing new
 
 
@@ -39,7 +39,7 @@ def separators(points: Table, positives: int, last_is_positive: bool = False) ->
         squares, directions = np.linalg.eigh(seen.T @ (blame[:, None] * seen))
         if squares[0] * _LEAST_ZOOM**2 >= squares[-1]:
             return
-        lens = lens @ directions / np.sqrt(np.maximum(squares / squares[-1], _MOST_ZOOM**-2))
+        lens = lens @ directions / np.sqrt(np.maximum(squares / squares[-1], _MAX_ZOOM**-2))
 
 
 def _widest(

@@ -1,8 +1,7 @@
-"""The prefix tree of a sample, where every learner from given words starts."""
+"""The graph in which states are merged. It starts as the observation tree of a sample."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import islice, pairwise
 from os.path import commonprefix
@@ -10,16 +9,15 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Codebook, Symbols, Word
+from lstar.alphabet import Alphabet, Symbols, Word
 from lstar.automata import Automaton
 from lstar.automata.building import explore
 from lstar.errors import TooLargeError
+from lstar.observations import UNKNOWN, ObservationTree
 from lstar.passive.deadline import check_time, paced
 
-MOST_NODES = 3_000_000
-UNKNOWN = -1
-"""The label of a node at which no word ends."""
-
+MAX_NODES = 3_000_000  # each takes a dict, and another in the copy that a run merges
+_LONG_WORD = 4096  # symbols; the clock is also read within such a word
 _ENTRY = -1  # the move to the empty word, if node 0 is some other state
 
 Machine = TypeVar("Machine", bound=Automaton)
@@ -27,7 +25,7 @@ Machine = TypeVar("Machine", bound=Automaton)
 
 def check_size(kind: type[Automaton], alphabet: Alphabet, words: Collection[Symbols]) -> None:
     """Refuse words that no tree would hold, having looked at as few of them as it takes."""
-    most, symbols = MOST_NODES // (1 + kind.lag), sum(map(len, words))
+    most, symbols = MAX_NODES // (1 + kind.lag), sum(map(len, words))
     # Enough words to have twice too many symbols, and then four times as many until it is all.
     count = 2 * most * len(words) // (symbols + 1) + 1
     while symbols > most and count < 4 * len(words):
@@ -40,8 +38,8 @@ def check_size(kind: type[Automaton], alphabet: Alphabet, words: Collection[Symb
         count *= 4
 
 
-class SampleTree:
-    """Node 0 is the empty word. Merging turns the tree into a graph.
+class MergeGraph:
+    """Node 0 is the empty word. A node at which no word ends has the label `UNKNOWN`.
 
     A Mealy machine's output for symbol `i` is the label of a leaf at the extra move
     `len(alphabet) + i`. So labels sit on nodes for all kinds, and merging need not know the kind.
@@ -60,47 +58,41 @@ class SampleTree:
         merging begins there; negative moves lead from it to the others, and to the empty word.
         """
         self.kind, self.alphabet = kind, alphabet
-        self.codebook = Codebook(kind.fixed_values)
-        self.moves: list[dict[int, int]] = [{}]
-        self.labels = [UNKNOWN]
-        self.traffic = [0]
-        """How many words pass each node."""
-        self.witnesses: Counter[int] = Counter()
-        """How many words give each node its label."""
-        self.useful = [not kind.fixed_values]
-        """Whether a node needs a state: in a DFA, only if an accepted word passes it."""
-        groups = [*pieces, traces]
-        roots = [0, *(self._grow(0, move) for move in range(-len(pieces), 0))]
-        for root, given in zip(roots, groups, strict=True):
+        tree, ends = ObservationTree(kind), []
+        roots = [(), *((move,) for move in range(-len(pieces), 0))]
+        for root in roots:
+            tree.add(root, ())
+        for root, given in zip(roots, [*pieces, traces], strict=True):
             for word in paced(sorted(given)):  # so that the order of the sample does not matter
-                self._add(root, word, given[word])
+                steps = paced(root + word) if len(word) > _LONG_WORD else root + word
+                ends.append(tree.add(steps, given[word]))
+        self.moves, self.labels, self.codebook = tree.children, tree.codes, tree.codebook
+        self.witnesses = tree.counts
+        """How many words give each node its label."""
+        self.traffic = traffic = [0] * len(self.moves)
+        """How many words pass each node."""
+        self.useful = useful = [not kind.fixed_values or code == 1 for code in tree.codes]
+        """Whether a node needs a state: in a DFA, only if an accepted word passes it."""
+        for node in ends:
+            traffic[node] += 1
+        for node in paced(range(len(traffic) - 1, 0, -1)):  # children come after their parents
+            traffic[parent := tree.parents[node]] += traffic[node]
+            useful[parent] |= useful[node]
+        if kind.lag:
+            self._move_labels_to_leaves(tree)
 
-    def _add(self, node: int, word: Word, trace: tuple[Hashable, ...]) -> None:
+    def _move_labels_to_leaves(self, tree: ObservationTree) -> None:
+        size, width, first = len(self.moves), len(self.alphabet), self.labels.count(UNKNOWN)
         moves = self.moves
-        path = [node, *[node := moves[node].get(a) or self._grow(node, a) for a in word]]
-        useful = not self.kind.fixed_values or bool(trace[-1])
-        for node in path:
-            self.traffic[node] += 1
-            self.useful[node] |= useful
-        if self.kind.lag:
-            width = len(self.alphabet)
-            steps = zip(path, word, strict=False)
-            path = [moves[n].get(width + a) or self._grow(n, width + a) for n, a in steps]
-        for node, output in zip(reversed(path), reversed(trace), strict=False):
-            self.labels[node] = self.codebook[output]
-            self.witnesses[node] += 1
-
-    def _grow(self, parent: int, symbol: int) -> int:
-        node = self.moves[parent][symbol] = len(self.moves)
-        if not node % 4096:
-            check_time()
-            if node > MOST_NODES + 1:
-                raise TooLargeError(f"the words have more than {MOST_NODES:,} different prefixes")
-        self.moves.append({})
-        self.labels.append(UNKNOWN)
-        self.traffic.append(0)
-        self.useful.append(False)
-        return node
+        for node in paced(range(first, size)):  # the roots come first, and only they lack a label
+            row, symbol = moves[tree.parents[node]], tree.symbols[node]
+            # Put back, so that each move is followed by its leaf and a conflict shows early.
+            row[symbol], row[width + symbol] = row.pop(symbol), len(moves)
+            moves.append({})
+        self.labels = [UNKNOWN] * size + tree.codes[first:]
+        self.witnesses = [0] * size + tree.counts[first:]
+        self.traffic += [0] * (size - first)
+        self.useful += [False] * (size - first)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
