@@ -53,6 +53,7 @@ class Inferred(Result):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
+            "stop": self.stop.value if self.out_of_time else None,  # there was no test to pass
             "method": self.method,
             "k": self.k,
             "seconds": self.seconds,

@@ -27,7 +27,7 @@ def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
     ]
     contents = {}
     for name, kind in schema.by_name.items():
-        content = any_of(schema.by_name) if _is_open(kind) else kind.content
+        content = any_of(schema.by_name) if kind.is_open else kind.content
         if kind.has_unread:
             widened.append(f"{name}: the elements of an entity that was not loaded are undeclared")
         elif _is_spaced(kind):
@@ -46,10 +46,6 @@ def dtd_contents(schema: Schema) -> tuple[dict[str, Content], list[str]]:
             widened.append(f"{name}: {kind.widened}")
         contents[name] = content
     return contents, widened
-
-
-def _is_open(kind: ElementType) -> bool:
-    return kind.wildcard or kind.has_unread
 
 
 def _is_spaced(kind: ElementType) -> bool:
@@ -80,7 +76,7 @@ def to_dtd(schema: Schema) -> tuple[bytes, list[str]]:
 
 
 def _model(kind: ElementType, content: Content) -> str:
-    if _is_open(kind):
+    if kind.is_open:
         return "ANY"
     if kind.text or _is_spaced(kind):
         return f"({' | '.join(['#PCDATA', *content.names])}){'*' if content.names else ''}"

@@ -45,6 +45,11 @@ class ElementType:
     basis: str = "the documents alone"
 
     @property
+    def is_open(self) -> bool:
+        """Whether files must allow it any children."""
+        return self.wildcard or self.has_unread
+
+    @property
     def in_order(self) -> Content:
         if self.content.shape != "all":
             return self.content

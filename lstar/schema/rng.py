@@ -46,7 +46,7 @@ def to_rng(schema: Schema) -> tuple[bytes, list[str]]:
             for name in (kind.name, *kind.attributes)
             if not _can_name(name)
         ]
-    if any(kind.wildcard or kind.has_unread for kind in labels):
+    if any(kind.is_open for kind in labels):
         node = child(child(grammar, "define", name=anything), "element")
         child(node, "anyName")
         ways = child(child(node, "zeroOrMore"), "choice")
@@ -90,12 +90,11 @@ def _body(node: Element, kind: ElementType, labels: dict[ElementType, str], anyt
         for part in content.parts:
             add(parent, part)
 
-    is_open = kind.wildcard or kind.has_unread
-    if kind.content == EMPTY and not is_open:
+    if kind.content == EMPTY and not kind.is_open:
         _value(node, kind.text) if kind.text else child(node, "empty")
         return
     node = child(node, "mixed") if kind.text else node
-    if is_open:
+    if kind.is_open:
         child(child(node, "zeroOrMore"), "ref", name=anything)
     else:  # the parts of an interleave may not overlap, as a name and a wildcard would
         add(node, kind.content if all(map(_can_name, kind.children)) else kind.in_order)

@@ -101,7 +101,7 @@ class _Writer:
         if (
             inner.misuses_xsi
             or any(map(_fails_undeclared, lax[1:]))
-            or any(kind.wildcard or kind.has_unread for kind in lax)
+            or any(kind.is_open for kind in lax)
             or any(name in self._roots for kind in lax for name in kind.children)
         ):
             return f"{label}: XSD forbids the xsi attributes of {name}, so {allowed}"
@@ -227,7 +227,7 @@ class _Writer:
 
 
 def _holds_a_value(kind: ElementType) -> bool:
-    return bool(kind.text) and kind.content == EMPTY and not (kind.wildcard or kind.has_unread)
+    return bool(kind.text) and kind.content == EMPTY and not kind.is_open
 
 
 def _has_built_in(claims: Iterable[str]) -> bool:
