@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from machines import INT, random_machine, same
 
 import lstar
 from lstar.alphabet import Alphabet
+from lstar.cli.options.learners import Learn
 from lstar.cli.words import parse_alphabet, read_words
 from lstar.errors import InputError
 from lstar.formats.json_model import from_json
@@ -318,6 +320,18 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(argv, capture_output=True, text=True, check=True)
     assert "--parser" in done.stdout
     assert not any(name in done.stderr for name in ["numpy", "graphviz", "networkx", "rich."])
+
+
+def test_help_starts_with_five_options_and_lists_each_once(command_here, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    text = command_here("learn", "--help").stdout
+    panels = [re.findall(r"(?m)(?:^  (?:-., )?| / )(--[a-z-]+)", p) for p in text.split("\n\n")]
+    panels = [flags for flags in panels if flags]
+    assert panels[0] == ["--parser", "--command", "--alphabet", "--example", "--output"]
+    listed = [flag for flags in panels for flag in flags]
+    assert sorted(listed) == sorted(Learn.flags() - {"-o"} | {"--help"})
+    assert max(map(len, panels)) <= 12
+    assert max(map(len, text.splitlines())) <= 80
 
 
 @pytest.mark.parametrize(

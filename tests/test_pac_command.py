@@ -110,3 +110,16 @@ def test_experiment(ask, tmp_path, name):
     assert last["failure_rate"] == 0 < first["failure_rate"]
     assert last["bound"] == (None if name == "polygon" else pytest.approx(0.1, abs=0.001))
     assert (tmp_path / "e.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_error_calls_a_box_as_learn_does(ask, tmp_path):
+    lstar.save(lstar.Dfa("ab", [[0, 0]], [False]), tmp_path / "none.json")
+    (tmp_path / "box.sh").write_text("echo >> calls; exit 7")
+    arguments = ["error", "none.json", "--command", "sh box.sh", "--draws", 400]
+    calls = []
+    for _ in range(2):
+        assert ask(*arguments, "--reject-status", 7, "--cache", "c.db")["errors"] == 0
+        calls.append(len((tmp_path / "calls").read_text()))
+    assert calls[1] - calls[0] < calls[0] / 2
+    with pytest.raises(InputError, match="--workers does not go with --sample"):
+        ask("error", "none.json", "--sample", "t.csv", "--workers", 2)

@@ -1,6 +1,4 @@
-"""The `lstar` command. Modules that declare options import nothing heavy, to keep help quick."""
-
-from __future__ import annotations
+"""The `lstar` command. `options` declares each command, and `commands` does its work."""
 
 import signal
 import sys
@@ -8,11 +6,10 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lstar.cli import pac
-from lstar.cli.infer import infer
-from lstar.cli.learn import learn
-from lstar.cli.questions import convert, diff, run, sample, show
-from lstar.cli.schema import schema
+from lstar.cli.options import pac
+from lstar.cli.options.declaring import add_command
+from lstar.cli.options.learners import Infer, Learn, Schema
+from lstar.cli.options.questions import Convert, Diff, Run, Sample, Show
 from lstar.cli.status import Status, complain, status_of
 from lstar.cli.streams import reserved_stdout
 from lstar.errors import LstarError
@@ -22,9 +19,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _command in (learn, infer, schema, show, run, diff, sample, convert):
-    app.command()(_command)
-app.add_typer(pac.app, name="pac")
+_pac = typer.Typer(rich_markup_mode=None, help="Sample sizes, concept learners and VC dimension.")
+app.add_typer(_pac, name="pac")
+for _command in (Learn, Infer, Schema, Show, Run, Diff, Sample, Convert):
+    add_command(app, _command)
+for _question in (pac.Samples, pac.Error, pac.Learn, pac.Shatter, pac.Dimension, pac.Experiment):
+    add_command(_pac, _question, "pac")
+
+
+@_pac.callback(invoke_without_command=True)
+def _overview(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 @app.callback(invoke_without_command=True)
@@ -42,8 +48,7 @@ def _root(
 
         print(f"lstar {installed_version('lstar-pac')}")
         raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(context.get_help())
+    _overview(context)
 
 
 def main() -> NoReturn:

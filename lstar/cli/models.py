@@ -1,12 +1,11 @@
 """Read the models that commands name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
-from types import SimpleNamespace
 
 from lstar.automata import Automaton, Dfa, Moore
+from lstar.cli.options.questions import Diff, Models, OneModel
+from lstar.cli.options.targets import Reading
 from lstar.cli.words import parse_alphabet
 from lstar.errors import FormatError, InputError
 from lstar.formats import load
@@ -14,19 +13,20 @@ from lstar.formats.json_model import KINDS
 from lstar.regex.compiling import default_alphabet, from_regex
 
 
-def load_model(path: Path, options: SimpleNamespace) -> Automaton:
-    kind, start = KINDS.get(options.kind), options.start
-    return load(path, kind=kind, split_labels=options.split_labels, start=start)
+def load_model(path: Path, options: Reading, kind: type[Automaton] | None = None) -> Automaton:
+    kind = kind or KINDS.get(options.kind or "")
+    return load(path, kind=kind, split_labels=options.split_labels, start=options.start)
 
 
-def chosen_model(options: SimpleNamespace) -> Automaton:
-    if (options.model is None) == (options.regex is None):
-        raise InputError("name a model file or give --regex, but not both")
+def chosen_model(options: OneModel) -> Automaton:
     paths = [options.model] if options.model else []
-    return _named_models(paths, [] if paths else [options.regex], options)[0][1]
+    patterns = [] if options.regex is None else [options.regex]
+    if len(paths) + len(patterns) != 1:
+        raise InputError("name a model file or give --regex, but not both")
+    return _named_models(paths, patterns, options)[0][1]
 
 
-def compared_models(options: SimpleNamespace) -> list[tuple[str, Automaton]]:
+def compared_models(options: Diff) -> list[tuple[str, Automaton]]:
     paths, patterns = options.models or [], options.regex or []
     if len(paths) + len(patterns) != 2:
         raise InputError("name two models; --regex may stand for either or both")
@@ -42,16 +42,16 @@ def compared_models(options: SimpleNamespace) -> list[tuple[str, Automaton]]:
     return models
 
 
-def _may_be_moore(path: Path, options: SimpleNamespace) -> bool:
+def _may_be_moore(path: Path, options: Models) -> bool:
     try:
-        load(path, kind=Moore, split_labels=options.split_labels, start=options.start)
+        load_model(path, options, Moore)
     except FormatError:
         return False
     return True
 
 
 def _named_models(
-    paths: list[Path], patterns: list[str], options: SimpleNamespace
+    paths: list[Path], patterns: list[str], options: Models
 ) -> list[tuple[str, Automaton]]:
     if options.alphabet is not None and not patterns:
         raise InputError("--alphabet goes with --regex; a model has its own")

@@ -1,28 +1,25 @@
-"""Build the teacher of a stateful system from the options of `lstar learn`."""
+"""Build the stateful system under learning that the options name."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import oracles
 from lstar.alphabet import Alphabet
-from lstar.automata import Mealy
 from lstar.cli.imports import find_object
+from lstar.cli.options.targets import Target
 from lstar.errors import InputError
-from lstar.formats import load
 from oracles.driving import System, check_maker, is_maker
 from oracles.line_systems import LineSystem, Session
 from oracles.lines import check_single_line
 from oracles.mapping import MappingFile, read_mapping
 
 
-def system_teacher(
-    options: SimpleNamespace, alphabet: Alphabet | None, settings: dict[str, Any]
-) -> oracles.SystemTeacher:
+def stateful_system(options: Target, alphabet: Alphabet | None) -> tuple[Any, Alphabet]:
+    """The system, or what makes it, and its inputs."""
     mapping = read_mapping(options.mapping) if options.mapping else None
     if mapping:
         known = Alphabet(list(mapping.inputs))
@@ -42,15 +39,13 @@ def system_teacher(
         system = _line_system(options, mapping.session if mapping else {})
     if mapping:
         system = _MappedMaker(system, mapping) if is_maker(system) else _mapped(system, mapping)
-    if options.initial:
-        settings["initial"] = load(options.initial, kind=Mealy)
-    return oracles.SystemTeacher(system, alphabet, **settings)
+    return system, alphabet
 
 
-def _line_system(options: SimpleNamespace, session: Session) -> _LineMaker:
+def _line_system(options: Target, session: Session) -> _LineMaker:
     if options.system_process:
         return _LineMaker(partial(oracles.ProcessSystem, options.system_process, **session))
-    host, _, port = options.system_tcp.rpartition(":")
+    host, _, port = (options.system_tcp or "").rpartition(":")
     if not (host and port.isascii() and port.isdigit()):
         raise InputError(f"--system-tcp needs HOST:PORT, not {options.system_tcp!r}")
     return _LineMaker(partial(oracles.TcpSystem, host.strip("[]"), int(port), **session))

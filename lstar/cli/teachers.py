@@ -1,26 +1,26 @@
-"""Build the teacher that the options of `lstar learn` describe."""
-
-from __future__ import annotations
+"""Build the black box, and the teacher around it, that the options describe."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import oracles
 from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
-from lstar.automata import Dfa
+from lstar.automata import Dfa, Mealy
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
-from lstar.cli.options import CALLING, flag_of, given_options
+from lstar.cli.options.declaring import present
+from lstar.cli.options.learners import Learn
+from lstar.cli.options.targets import SYSTEMS, Acceptor, Calling, Target
 from lstar.cli.outputs import spare_file
 from lstar.cli.samples import sample_over
-from lstar.cli.systems import system_teacher
+from lstar.cli.systems import stateful_system
 from lstar.cli.words import given_alphabet, parse_word, read_words
 from lstar.errors import CacheError, InputError
 from lstar.extras import optional
+from lstar.formats import load
 from lstar.formats.tables import parse_tokens
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
@@ -28,45 +28,29 @@ from oracles.box import Box
 from oracles.samplers import Mixture, Mutations, RandomWords
 from oracles.workers import is_async
 
-_WORD_BOXES = ("parser", "predicate", "function", "regex", "command", "process")
-_SYSTEMS = ("system", "system_process", "system_tcp")
-_BOXES = (*_WORD_BOXES, *_SYSTEMS, "model")
-_EXAMPLES = ("example", "examples", "negative_example", "negative_examples", "sample")
-
-# An option that would be ignored is an error: the user expects it to do something.
-_GOES_WITH = {
-    "rejects": ("parser",),
-    "batch": ("predicate", "function"),
-    **dict.fromkeys(["answer", "reject_status", "newline", "file_suffix"], ("command",)),
-    **dict.fromkeys(["join", "teacher", "dask", "no_hints", *_EXAMPLES], _WORD_BOXES),
-    **dict.fromkeys(["mapping", "extra_states", "suite", "initial"], _SYSTEMS),
-    **dict.fromkeys(
-        ["alphabet", "symbols", "effort", "schedule", *CALLING], _WORD_BOXES + _SYSTEMS
-    ),
-    **dict.fromkeys(["kind", "split_labels", "start"], ("model",)),
-}
+_DASK_PATIENCE = 10  # seconds; a mistyped address should fail soon
 
 
-def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
-    box = chosen_box(options)
-    if box == "model":
+def build_teacher(options: Learn, stack: ExitStack) -> Oracle:
+    box = _checked_box(options)
+    if options.model:
         return oracles.ExactTeacher(load_model(options.model, options))
-    settings = given_options(
-        options, "epsilon", "delta", "seed", "schedule", "effort", "batch", *CALLING
-    )
-    if box in _SYSTEMS:
-        settings |= given_options(options, "extra_states", "suite")
-        return system_teacher(options, given_alphabet(options.alphabet, options.symbols), settings)
     alphabet = given_alphabet(options.alphabet, options.symbols)
+    settings = present(epsilon=options.epsilon, delta=options.delta, seed=options.seed)
+    settings |= present(schedule=options.schedule, effort=options.effort, batch=options.batch)
+    if box in SYSTEMS:
+        system, inputs = stateful_system(options, alphabet)
+        initial = options.initial and load(options.initial, kind=Mealy)
+        settings |= present(extra_states=options.extra_states, suite=options.suite, initial=initial)
+        return oracles.SystemTeacher(system, inputs, **settings, **calling(options, stack))
     if alphabet is None and options.teacher == "pac":
         alphabet = Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)
-    function = _word_function(box, options)
+    function = _word_function(options)
     settings["kind"] = Dfa if box in ("parser", "predicate", "regex") else None
-    if options.dask:
-        settings["workers"] = stack.enter_context(dask_client(options.dask))
-    sample = options.sample and sample_over(alphabet, options.sample)
+    settings |= calling(options, stack)
+    sample = sample_over(alphabet, options.sample) if options.sample else None
     if options.teacher != "pac":
         if sample:
             positive, negative = positive + sample.positive, negative + sample.negative
@@ -82,54 +66,44 @@ def build_teacher(options: SimpleNamespace, stack: ExitStack) -> Oracle:
     return oracles.PacTeacher(function, alphabet, **settings)
 
 
-def chosen_box(options: SimpleNamespace) -> str:
-    boxes = list(given_options(options, *_BOXES))
-    if len(boxes) != 1:
-        raise InputError(f"name exactly one black box: {', '.join(map(flag_of, _BOXES))}")
-    for name in given_options(options, *_GOES_WITH):
-        if boxes[0] not in _GOES_WITH[name]:
-            raise InputError(f"{flag_of(name)} does not go with {flag_of(boxes[0])}")
-    for pair in (("workers", "dask"), ("process", "dask")):
-        if len(given_options(options, *pair)) == 2:
-            raise InputError(f"give {flag_of(pair[0])} or {flag_of(pair[1])}, not both")
+def _checked_box(options: Learn) -> str:
+    box, _ = options.box()
+    options.refuse_idle_options()
+    if options.dask and options.process:
+        raise InputError("give --process or --dask, not both")
     if options.join is not None and options.symbols is None:
         raise InputError("--join goes with --symbols")
     if options.effort is not None and options.teacher == "pac":
         raise InputError("--effort scales the search, and --teacher pac has none")
-    return boxes[0]
+    return box
 
 
 def _examples(
-    words: list[str] | None, files: list[Any] | None, alphabet: Alphabet | None
+    words: list[str] | None, files: list[Path] | None, alphabet: Alphabet | None
 ) -> list[Symbols]:
     typed = [parse_word(word, alphabet, "the example") for word in words or ()]
     return typed + [word for path in files or () for word in read_words(path, alphabet)]
 
 
-def _word_function(box: str, options: SimpleNamespace) -> Callable[[Any], Any]:
-    if box == "process":
-        return oracles.LineProcess(options.process, **given_options(options, "join"))
-    if box == "command":
-        end, suffix = "\n" * options.newline, options.file_suffix or ""
-        others = given_options(options, "answer", "join")
-        return command_box(options.command, options.reject_status, end=end, suffix=suffix, **others)
-    join = options.join or "" if box == "regex" and options.symbols else options.join
-    return function_box(box, getattr(options, box), options.rejects, join, options.batch)
+def _word_function(options: Target) -> Callable[[Any], Any]:
+    if options.process is not None:
+        return oracles.LineProcess(options.process, **present(join=options.join))
+    join = options.join or "" if options.regex is not None and options.symbols else options.join
+    end, suffix = "\n" * options.newline, options.file_suffix or ""
+    return black_box(options, join, options.batch, end=end, suffix=suffix, answer=options.answer)
 
 
-def command_box(command: str, reject_status: list[int] | None, **options: Any) -> oracles.Command:
-    usual = [] if options.get("answer") == "output" else [1]
-    rejects = {*usual, *reject_status} if reject_status else None
-    return oracles.Command(command, rejects=rejects, **options)
-
-
-def function_box(
-    box: str, name: str, rejects: list[str] | None, join: str | None = None, batch: bool = False
+def black_box(
+    options: Acceptor, join: str | None = None, batch: bool = False, **for_command: str | None
 ) -> Callable[[Any], Any]:
-    """`box` is the option that gave `name`: regex, parser, predicate or function."""
+    """The function that --parser, --predicate, --function, --regex or --command names."""
+    box, name = options.box()
+    if box == "command":
+        statuses = options.rejecting_statuses() if options.reject_status else None
+        return oracles.Command(name, rejects=statuses, **present(join=join, **for_command))
     function = compile_pattern(name).fullmatch if box == "regex" else find_callable(name)
     if box == "parser":
-        errors = [error for given in rejects or () for error in parse_tokens(given)]
+        errors = [error for given in options.rejects or () for error in parse_tokens(given)]
         function = oracles.parses(
             function, (ValueError, *(find_exception(e, name) for e in errors))
         )
@@ -153,12 +127,20 @@ class _AsyncJoined(_Joined):
         return await super().__call__(task)
 
 
-def dask_client(address: str) -> Any:
-    client = optional("distributed", "dask").Client
+def calling(options: Calling, stack: ExitStack) -> dict[str, Any]:
+    """The library's keywords for how to call a box. `stack` closes the connection to Dask."""
+    settings = present(workers=options.workers, timeout=options.timeout, votes=options.votes)
+    settings |= present(cache=options.cache, trust_cache=options.trust_cache)
+    if not (address := options.dask):
+        return settings
+    if options.workers is not None:
+        raise InputError("give --workers or --dask, not both")
+    connect = optional("distributed", "dask").Client
     try:
-        return client(address, timeout=10, set_as_default=False)
+        client = connect(address, timeout=_DASK_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+    return settings | {"workers": stack.enter_context(client)}
 
 
 def rescue_answers(teacher: Oracle) -> Path | None:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 import string
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lstar.alphabet import Alphabet, Symbols, brief
 from lstar.errors import InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import parse_tokens
+from lstar.values import to_plain
 
-MOST_SYMBOLS = 20_000
+MAX_SYMBOLS = 20_000
 
 _PIECE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v"}
@@ -52,9 +53,9 @@ def parse_alphabet(text: str) -> str:
             index += 2
         index += 1
         points = range(ord(first.value), ord(last.value) + 1)
-        characters |= dict.fromkeys(map(chr, points[: MOST_SYMBOLS + 1]))
-        if len(characters) > MOST_SYMBOLS:
-            raise InputError(f"the alphabet has more than {MOST_SYMBOLS:,} symbols")
+        characters |= dict.fromkeys(map(chr, points[: MAX_SYMBOLS + 1]))
+        if len(characters) > MAX_SYMBOLS:
+            raise InputError(f"the alphabet has more than {MAX_SYMBOLS:,} symbols")
     return "".join(characters)
 
 
@@ -116,6 +117,15 @@ def spell_word(word: Symbols) -> str:
     if "\n" in line or "\r" in line:
         raise InputError(f"the word {brief(word)} has a line break, so it needs --json")
     return line
+
+
+def plain_word(word: Symbols) -> Any:
+    """As a report in JSON has it."""
+    return to_plain(word if isinstance(word, str) else tuple(word))
+
+
+def listed(words: Sequence[Symbols]) -> str:
+    return ", ".join(map(brief, words)) or "none"
 
 
 def _spell_token(token: Hashable) -> str:

@@ -1,6 +1,4 @@
-"""What `lstar schema` does, and `lstar diff` on two DTDs."""
-
-from __future__ import annotations
+"""`lstar schema`: infer an XML schema from documents, or learn it from a validator."""
 
 import sys
 import tempfile
@@ -9,12 +7,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import asdict
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from lstar import schema as schemas
 from lstar.budget import Halt
-from lstar.cli.options import CALLING, flag_of, given_options
+from lstar.cli.options.declaring import flag_of, present
+from lstar.cli.options.learners import Schema as SchemaOptions
+from lstar.cli.options.targets import ACCEPTORS
 from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
@@ -25,43 +24,31 @@ from lstar.schema.declarations import read_dtd
 from lstar.schema.saving import EXTENSIONS, Written, make_folder
 
 _T = TypeVar("_T")
-_VALIDATORS = ("predicate", "parser", "command")
-_LEARNING = ("effort", "max_queries", "max_seconds")
-_GOES_WITH = {
-    **dict.fromkeys([*_LEARNING, *CALLING, "dask"], _VALIDATORS),
-    "rejects": ("parser",),
-    "reject_status": ("command",),
-    "shared_names": ("compare",),
-}
 
 
-def run(options: SimpleNamespace) -> Status:
+def schema(options: SchemaOptions) -> Status:
     inputs = [*options.documents, options.compare, options.cache]
     outputs = check_outputs(options.output, inputs, EXTENSIONS)
-    for name in given_options(options, *_GOES_WITH):
-        if not given_options(options, *_GOES_WITH[name]):
-            raise InputError(
-                f"{flag_of(name)} goes with {' or '.join(map(flag_of, _GOES_WITH[name]))}"
-            )
+    options.refuse_idle_options()
     if options.compare:
         read_dtd(options.compare)  # a bad file should fail before the work
     if options.draw:
         make_folder(options.draw)
     try:
         with spinner(lambda: "Inferring the schema"):
-            if given_options(options, *_VALIDATORS):
-                schema = _from_validator(options)
+            if options.given(*ACCEPTORS):
+                found = _from_validator(options)
             else:
                 method = options.method or "sore"
-                schema = schemas.infer(options.documents, method=method, k=options.k)
+                found = schemas.infer(options.documents, method=method, k=options.k)
     except Halt as halt:
-        complain(str(halt))
+        complain(options.explain(halt))
         return Status.LIMIT
-    _deliver(schema, outputs, options)
-    return Status.DONE if schema.stop in (None, Stop.PASSED) else Status.LIMIT
+    _deliver(found, outputs, options)
+    return Status.DONE if found.stop in (None, Stop.PASSED) else Status.LIMIT
 
 
-def _deliver(schema: Schema, outputs: list[Path], options: SimpleNamespace) -> None:
+def _deliver(schema: Schema, outputs: list[Path], options: SchemaOptions) -> None:
     """Do all that can be done. No failure may cost the schema, or the other outputs."""
     problems: list[str] = []
 
@@ -74,7 +61,7 @@ def _deliver(schema: Schema, outputs: list[Path], options: SimpleNamespace) -> N
 
     saved = {path: attempt(schemas.save, path) for path in outputs}
     spares = [_spare(schema, path.name) for path in outputs if not saved[path]]
-    drawn = options.draw and attempt(schemas.draw, options.draw)
+    drawn = attempt(schemas.draw, options.draw) if options.draw else None
     written = [each for each in (*saved.values(), *spares, drawn) if each]
     compared = options.compare and attempt(
         schemas.compare, options.compare, shared_names=options.shared_names
@@ -82,19 +69,12 @@ def _deliver(schema: Schema, outputs: list[Path], options: SimpleNamespace) -> N
     is_kept = any(saved.values()) or any(spares)
     try:
         if options.as_json:
-            _print_json(schema, written, compared)
+            _print_json(schema, written, compared, options)
         else:
             _print_text(schema, written, compared, options, is_kept)
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except (OSError, LstarError) as error:
-        if isinstance(error, OSError):
-            problems.append(f"cannot write to standard output: {error.strerror}")
-            with suppress(OSError):
-                sys.stdout.close()  # or Python would try again at its exit
-        else:
-            problems.append(str(error))
+    except LstarError as error:
+        problems.append(str(error))
         spares += [] if is_kept else [_spare(schema, "schema.rng")]
     if problems:
         kept = ", ".join(str(each.files[0]) for each in spares if each)
@@ -112,26 +92,20 @@ def _spare(schema: Schema, name: str) -> Written | None:
     return None
 
 
-def _from_validator(options: SimpleNamespace) -> Schema:
+def _from_validator(options: SchemaOptions) -> Schema:
     import oracles
-    from lstar.cli.teachers import command_box, dask_client, function_box, rescue_answers
+    from lstar.cli.teachers import black_box, calling, rescue_answers
     from oracles.schemas.validator import Validator
 
-    [box, *others] = given_options(options, *_VALIDATORS, "method", "k")
+    [box, *others] = options.given(*ACCEPTORS, "method", "k")
     if others:
         raise InputError(f"{flag_of(others[0])} does not go with {flag_of(box)}")
-    settings = given_options(options, *_LEARNING, "epsilon", "delta", "seed")
-    asking = given_options(options, *CALLING)
+    settings = present(epsilon=options.epsilon, delta=options.delta, effort=options.effort)
+    settings |= present(max_queries=options.max_queries, max_seconds=options.max_seconds)
     with ExitStack() as stack, redirect_stdout(sys.stderr):
-        if box == "command":
-            validator: Any = command_box(options.command, options.reject_status, suffix=".xml")
-        else:
-            validator = function_box(box, getattr(options, box), options.rejects)
-        if options.dask:
-            asking["workers"] = stack.enter_context(dask_client(options.dask))
-        oracle = Validator(validator, **asking)
+        oracle = Validator(black_box(options, suffix=".xml"), **calling(options, stack))
         try:
-            return oracles.learn_schema(options.documents, oracle, **settings)
+            return oracles.learn_schema(options.documents, oracle, seed=options.seed, **settings)
         except (BoxError, KeyboardInterrupt) as error:
             is_flaky = isinstance(error, FlakyError)
             if is_flaky or not (kept := options.cache or rescue_answers(oracle)):
@@ -150,8 +124,12 @@ def _basis(kind: ElementType) -> str:
     return f"{claim}, before it was widened" if kind.widened else claim
 
 
+def _widenings(written: list[Written], options: SchemaOptions) -> list[str]:
+    return list(dict.fromkeys(options.explain(note) for each in written for note in each.notes))
+
+
 def _print_text(
-    schema: Schema, written: list[Written], compared: Any, options: SimpleNamespace, is_kept: bool
+    schema: Schema, written: list[Written], compared: Any, options: SchemaOptions, is_kept: bool
 ) -> None:
     for label, kind in schema.types.items() if schema.cost or not is_kept else ():
         print(f"{label}: {kind}" + (f"  [{_basis(kind)}]" if schema.cost else ""))
@@ -171,15 +149,17 @@ def _print_text(
     if any(path.suffix == ".svg" for each in written for path in each.files):
         files.append(f"pictures in {options.draw}")
     print_fields(fields | ({"Wrote": ", ".join(files)} if files else {}))
-    for note in schema.notes:
+    for note in map(options.explain, schema.notes):
         print_fields({"Note": note})
-    for note in dict.fromkeys(note for each in written for note in each.notes):
+    for note in _widenings(written, options):
         print_fields({"Widened": f"{note}."})
     if compared:
-        _print_comparison(compared, ", by their children alone")
+        print_comparison(compared, ", by their children alone")
 
 
-def _print_json(schema: Schema, written: list[Written], compared: Any) -> None:
+def _print_json(
+    schema: Schema, written: list[Written], compared: Any, options: SchemaOptions
+) -> None:
     types = {
         label: {
             "name": kind.name,
@@ -196,22 +176,22 @@ def _print_json(schema: Schema, written: list[Written], compared: Any) -> None:
             "types": types,
             "stop": schema.stop,
             "cost": schema.cost and asdict(schema.cost),
-            "notes": schema.notes,
-            "widened": list(dict.fromkeys(note for each in written for note in each.notes)),
-            "comparison": compared and _comparison_facts(compared),
+            "notes": [*map(options.explain, schema.notes)],
+            "widened": _widenings(written, options),
+            "comparison": compared and comparison_facts(compared),
             "files": [str(path) for each in written for path in each.files],
         }
     )
 
 
-def _comparison_facts(compared: dict[str, Comparison]) -> dict[str, dict[str, Any]]:
+def comparison_facts(compared: dict[str, Comparison]) -> dict[str, dict[str, Any]]:
     return {
         name: {key: value for key, value in each._asdict().items() if key != "others" or value}
         for name, each in compared.items()
     }
 
 
-def _print_comparison(compared: dict[str, Comparison], scope: str = "") -> None:
+def print_comparison(compared: dict[str, Comparison], scope: str = "") -> None:
     for name, (verdict, *witnesses, others) in compared.items():
         shown = [
             f"; {side} ({', '.join(children)})"
@@ -223,19 +203,3 @@ def _print_comparison(compared: dict[str, Comparison], scope: str = "") -> None:
     counts = Counter(each.verdict for each in compared.values()).most_common()
     summary = ", ".join(f"{count:,} {verdict}" for verdict, count in counts)
     print_fields({"Compared": f"{summary}{scope}."})
-
-
-def diff_dtds(options: SimpleNamespace) -> Status:
-    paths: list[Path] = options.models
-    if [path.suffix.lower() for path in paths] != [".dtd"] * 2 or options.regex or options.output:
-        raise InputError("a DTD is compared with one other DTD, without --regex or --output")
-    compared = schemas.compare(paths[0], paths[1], shared_names=options.shared_names)
-    equal = all(each.verdict == "equal" for each in compared.values())
-    if options.as_json:
-        elements = _comparison_facts(compared)
-        print_json(
-            {"a": str(paths[0]), "b": str(paths[1]), "equivalent": equal, "elements": elements}
-        )
-    else:
-        _print_comparison(compared)
-    return Status.DONE if equal else Status.NO

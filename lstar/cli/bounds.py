@@ -1,22 +1,21 @@
 """Which sample sizes apply to the options of `lstar pac samples`."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable
 from functools import partial
-from types import SimpleNamespace
 
 from lstar import pac
 from lstar.alphabet import brief
+from lstar.cli.options.pac import Samples
 from lstar.errors import InputError
 from lstar.pac.catalogue import entry_named, learner_named
 
 Bound = Callable[[float, float], int]
+_MAX_VARIABLES = 10_000  # for all Boolean functions, whose bound has as many bits
 
 
-def applicable_bounds(options: SimpleNamespace) -> dict[str, Bound]:
+def applicable_bounds(options: Samples) -> dict[str, Bound]:
     bounds: dict[str, Bound] = {}
     variables, k = options.variables, options.k
     if options.length is not None and options.dimension is None:
@@ -32,7 +31,7 @@ def applicable_bounds(options: SimpleNamespace) -> dict[str, Bound]:
         if k is not None:
             bounds[f"{k}-term DNF, if one is found"] = partial(pac.dnf_samples, variables, k)
             bounds[f"{k}-CNF, and DNF through it"] = partial(pac.cnf_samples, variables, k)
-        if variables <= 10_000:
+        if variables <= _MAX_VARIABLES:
             bounds["all Boolean functions"] = partial(pac.boolean_function_samples, variables)
     if options.size is not None:
         bounds["finite class"] = partial(pac.occam_samples, _logarithm(options.size), log=True)

@@ -1,23 +1,22 @@
-"""What `lstar learn` does: check, learn, write, report."""
-
-from __future__ import annotations
+"""`lstar learn`: check, learn, write, report."""
 
 import os
 import re
 import shlex
 import sys
 from contextlib import ExitStack, closing, redirect_stdout, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 from lstar.budget import Halt
+from lstar.cli.options.declaring import present
+from lstar.cli.options.learners import Learn
 from lstar.cli.outputs import check_outputs, rescue_model, unwritten, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
 from lstar.cli.streams import reporting
-from lstar.cli.teachers import build_teacher, chosen_box, rescue_answers
+from lstar.cli.teachers import build_teacher, rescue_answers
 from lstar.errors import (
     BoxError,
     CacheError,
@@ -29,7 +28,7 @@ from lstar.errors import (
 )
 from lstar.formats import IMAGES, MODELS, save
 from lstar.formats.files import check_writable
-from lstar.learning import Round, rounds
+from lstar.learning import Round, Run, rounds
 from lstar.pac.schedules import check_accuracy
 from lstar.report import Report
 from lstar.result import Result, Stop, counted
@@ -43,9 +42,10 @@ _STATUS_OF_STOP = {
 }
 
 
-def run(options: SimpleNamespace) -> Status:
+def learn(options: Learn) -> Status:
     check_accuracy(options.epsilon, options.delta)
-    options.output = check_outputs(options.output, [options.cache], [*MODELS, *IMAGES, ".html"])
+    outputs = check_outputs(options.output, [options.cache], [*MODELS, *IMAGES, ".html"])
+    options = replace(options, output=outputs)
     error = None
     history: list[Round] = []
     # What the black box prints must not mix with the report.
@@ -58,13 +58,19 @@ def run(options: SimpleNamespace) -> Status:
                 if failure.result is None or not failure.result.cost.calls:
                     raise
                 result, error = failure.result, failure
-        return _conclude(teacher, Report(history, result, _title(options)), error, options)
+        return _conclude(teacher, history, result, error, options)
 
 
 def _conclude(
-    teacher: Oracle, report: Report, error: BaseException | None, options: SimpleNamespace
+    teacher: Oracle,
+    history: list[Round],
+    result: Result,
+    error: BaseException | None,
+    options: Learn,
 ) -> Status:
-    written, problems = _write(report, options)
+    notes = tuple(map(options.explain, result.notes))
+    result = replace(result, reason=options.explain(result.reason, error), notes=notes)
+    written, problems = _write(Report(history, result, _title(options)), options)
     cache = None
     if error and not isinstance(error, FlakyError):
         cache = None if isinstance(error, CacheError) else options.cache
@@ -74,41 +80,33 @@ def _conclude(
         problems.insert(0, error)
     try:
         with reporting():
-            _report(report.result, written, cache, options.as_json)
+            _report(result, written, cache, options.as_json)
     finally:
         for problem in problems:
-            complain(str(problem) + _advice(problem, options))
+            complain(options.explain(problem) + _advice(problem, options))
     if problems:
         return status_of(problems[0])
-    return _STATUS_OF_STOP.get(report.result.stop, Status.LIMIT)
+    return _STATUS_OF_STOP.get(result.stop, Status.LIMIT)
 
 
 def _abandon(
-    teacher: Oracle, history: list[Round], options: SimpleNamespace, error: LstarError
+    teacher: Oracle, run: Run, history: list[Round], options: Learn, error: LstarError
 ) -> None:
     """The main thread is stuck in a call that nothing interrupts: report from here, and exit."""
     status = Status.BAD_INPUT
     try:
         stop = error.stop if isinstance(error, Halt) else Stop.ERROR
-        if history:
-            model, reason, number = history[-1].hypothesis, str(error), history[-1].number
-        else:
-            kind: Any = teacher.kind
-            width = len(teacher.alphabet)
-            blank = kind(teacher.alphabet, [[0] * width], [[None] * width if kind.lag else False])
-            model, reason, number = blank, f"{error} before the first hypothesis", 0
-        result = Result(model.minimize(), stop, reason, None, teacher.budget.cost(number))
-        report = Report(history, result, _title(options))
-        status = _conclude(teacher, report, error if stop is Stop.ERROR else None, options)
+        result = run._finish(stop, str(error))
+        status = _conclude(teacher, history, result, error if stop is Stop.ERROR else None, options)
     except LstarError as problem:
-        complain(str(problem))
+        complain(options.explain(problem))
     finally:
         if os.isatty(2):
             os.write(2, b"\x1b[?25h")  # the spinner has hidden the cursor
         os._exit(status)
 
 
-def _advice(problem: LstarError, options: SimpleNamespace) -> str:
+def _advice(problem: LstarError, options: Learn) -> str:
     if not (options.parser and isinstance(problem, BoxError) and problem.__cause__):
         return ""
     error = type(problem.__cause__)
@@ -116,23 +114,23 @@ def _advice(problem: LstarError, options: SimpleNamespace) -> str:
     return f"; if that means reject, add --rejects {name}"
 
 
-def _learn(teacher: Oracle, options: SimpleNamespace, history: list[Round]) -> Result:
-    limits = {name: getattr(options, name) for name in ("max_queries", "max_seconds", "max_states")}
-    run = rounds(teacher, options.learner, **limits)
+def _learn(teacher: Oracle, options: Learn, history: list[Round]) -> Result:
+    limits = present(max_queries=options.max_queries, max_seconds=options.max_seconds)
+    run = rounds(teacher, options.learner, max_states=options.max_states, **limits)
     if options.each_round:
         _prepare_folder(options.each_round)
     if isinstance(teacher, Box):
-        teacher.when_stuck = partial(_abandon, teacher, history, options)
+        teacher.when_stuck = partial(_abandon, teacher, run, history, options)
     stage = "Starting"
     with closing(run), spinner(lambda: f"{stage}, {counted(teacher.budget.calls, 'call')}"):
         for current in run:
             try:
                 stage = f"Round {current.number}: {counted(current.hypothesis.size, 'state')}"
-                if not any(map(_is_page, options.output)):
+                if not any(map(_is_page, options.output or ())):
                     history.clear()
                 history.append(current)
                 if options.each_round:
-                    _write_round(current, options)
+                    _write_round(current, options.each_round, options)
             except (LstarError, KeyboardInterrupt) as error:
                 run.abort(error)
     return run.result
@@ -142,12 +140,12 @@ def _is_page(path: Path) -> bool:
     return path.suffix.lower() == ".html"
 
 
-def _title(options: SimpleNamespace) -> str:
+def _title(options: Learn) -> str:
     # A command's arguments may hold secrets, and a page gets passed around.
     program = options.command or options.process or options.system_process
     if options.model:
         return f"Learning {options.model.name}"
-    name = Path(shlex.split(program)[0]).name if program else getattr(options, chosen_box(options))
+    name = Path(shlex.split(program)[0]).name if program else options.box()[1]
     return f"Learning {name}"
 
 
@@ -162,16 +160,17 @@ def _prepare_folder(folder: Path) -> None:
     check_writable(folder / "round-001.json")
 
 
-def _write_round(current: Round, options: SimpleNamespace) -> None:
-    for suffix in dict.fromkeys(p.suffix for p in options.output if not _is_page(p)) or (".svg",):
-        path = options.each_round / f"round-{current.number:03}{suffix}"
+def _write_round(current: Round, folder: Path, options: Learn) -> None:
+    suffixes = dict.fromkeys(path.suffix for path in options.output or () if not _is_page(path))
+    for suffix in suffixes or [".svg"]:
+        path = folder / f"round-{current.number:03}{suffix}"
         try:
             save(current.hypothesis, path, show_dead=options.show_dead)
         except TooLargeError:
             save(current.hypothesis, path.with_suffix(".dot"), show_dead=options.show_dead)
 
 
-def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[LstarError]]:
+def _write(report: Report, options: Learn) -> tuple[list[Path], list[LstarError]]:
     """Write every output that can be written."""
     result = report.result
     broken_off = result.stop in (Stop.ERROR, Stop.INTERRUPTED)
@@ -181,7 +180,7 @@ def _write(report: Report, options: SimpleNamespace) -> tuple[list[Path], list[L
     paths = [
         # An existing file may hold a finished model.
         p.with_suffix(".partial" + p.suffix) if (broken_off or blank) and p.exists() else p
-        for p in options.output
+        for p in options.output or ()
     ]
     models = [path for path in paths if not _is_page(path)]
     written, problems = write_model(result.automaton, models, options.show_dead)

@@ -1,26 +1,25 @@
-"""What `lstar pac …` does."""
-
-from __future__ import annotations
+"""`lstar pac`: a function for each of its commands."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 from typing import Any
-
-import typer
 
 from lstar import pac
 from lstar.alphabet import brief
 from lstar.automata import Dfa
+from lstar.budget import Budget
+from lstar.cli.bounds import applicable_bounds
 from lstar.cli.models import load_model
-from lstar.cli.pac_bounds import applicable_bounds
+from lstar.cli.options.pac import Dimension, Error, Experiment, Learn, Samples, Shatter
+from lstar.cli.options.targets import Reading
 from lstar.cli.printing import print_fields, print_json, print_table
 from lstar.cli.samples import sample_over
 from lstar.cli.status import Status
-from lstar.cli.teachers import command_box, function_box
+from lstar.cli.teachers import black_box, calling
 from lstar.errors import FormatError, InputError, NoFitError
 from lstar.formats.tables import numbers, parse_tokens, read_labelled
 from lstar.pac.catalogue import entry_named, learner_named
@@ -37,8 +36,10 @@ from oracles.functions import FunctionOracle
 from oracles.samplers import RandomWords
 from oracles.search.scene import NEARBY, Scene
 
+_MAX_DRAWS = 10_000_000  # all of them are held in memory
 
-def samples(options: SimpleNamespace) -> None:
+
+def samples(options: Samples) -> None:
     check_accuracy(options.epsilon, options.delta)
     bounds, delta, examples = applicable_bounds(options), options.delta, options.examples
     if examples is None:
@@ -61,23 +62,22 @@ def _number(value: float | None) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{rounded_up(value):g}"
 
 
-def _dfa(path: Any, options: SimpleNamespace) -> Dfa:
+def _dfa(path: Path, options: Reading) -> Dfa:
     if not isinstance(model := load_model(path, options), Dfa):
         raise InputError(f"{path} holds a {model.name}, and this needs a DFA")
     return model
 
 
-def error(options: SimpleNamespace) -> None:
+def error(options: Error) -> None:
     check_share("delta", options.delta)
-    names = ("sample", "parser", "predicate", "regex", "command")
-    if len(given := [name for name in names if getattr(options, name) is not None]) != 1:
-        raise InputError(f"give exactly one of --{', --'.join(names)}")
+    options.box()  # a sample counts as one
+    options.refuse_idle_options()
     model = _dfa(options.model, options)
     if options.sample:
         pairs = list(sample_over(model.alphabet, options.sample, options.label))
         distribution = f"that of {options.sample}"
     else:
-        pairs, distribution = _ask_box(model, given[0], options), NEARBY
+        pairs, distribution = _ask_box(model, options), NEARBY
     bound = pac.error_bound(model, pairs, options.delta)
     if options.as_json:
         print_json(asdict(bound) | {"distribution": distribution})
@@ -85,27 +85,21 @@ def error(options: SimpleNamespace) -> None:
         print_fields({"Model": str(bound), "Drawn": f"{distribution}."})
 
 
-def _ask_box(model: Dfa, box: str, options: SimpleNamespace) -> list[Labelled]:
+def _ask_box(model: Dfa, options: Error) -> list[Labelled]:
     # Not the stream that `lstar learn` drew from with this seed: the draws must be fresh.
     scene = Scene(model.minimize(), Random(f"error bound {seeded(options.seed).random()}"))
-    words = [scene.nearby_word() for _ in range(whole("draws", options.draws, most=10_000_000))]
-    with redirect_stdout(sys.stderr):
-        if box == "command":
-            function: Any = command_box(
-                options.command, None, join=" " if options.join is None else options.join
-            )
-        else:
-            is_tokens = box == "regex" and not model.alphabet.is_text
-            join = options.join or "" if is_tokens else options.join
-            function = function_box(box, getattr(options, box), options.rejects, join)
-        oracle = FunctionOracle(function, model.alphabet, Dfa, False)
-        try:
-            return list(zip(map(model.alphabet.decode, words), oracle.ask(words), strict=True))
-        finally:
-            oracle.end()
+    words = [scene.nearby_word() for _ in range(whole("draws", options.draws, most=_MAX_DRAWS))]
+    is_tokens = options.regex is not None and not model.alphabet.is_text
+    join = options.join or "" if is_tokens else options.join
+    with ExitStack() as stack, redirect_stdout(sys.stderr):
+        function = black_box(options, join)
+        oracle = FunctionOracle(function, model.alphabet, Dfa, False, **calling(options, stack))
+        stack.callback(oracle.end)
+        oracle.begin(Budget())
+        return list(zip(map(model.alphabet.decode, words), oracle.ask(words), strict=True))
 
 
-def learn(options: SimpleNamespace) -> None:
+def learn(options: Learn) -> None:
     check_share("delta", options.delta)
     learner = learner_named(options.concept, options.k)
     table = read_labelled(options.file, options.label)
@@ -133,7 +127,7 @@ def learn(options: SimpleNamespace) -> None:
                 f"{rounded_up(epsilon):g}."
             )
     except InputError as why:
-        claim = f"none; {why}."
+        claim = f"none; {options.explain(why)}."
     if options.as_json:
         report = {"hypothesis": str(learner), "examples": count}
         print_json(report | {"epsilon": epsilon, "delta": options.delta})
@@ -143,7 +137,7 @@ def learn(options: SimpleNamespace) -> None:
         )
 
 
-def shatter(options: SimpleNamespace) -> None:
+def shatter(options: Shatter) -> Status:
     learner = learner_named(options.concept, options.k)
     try:
         points = [[float(value) for value in text.split(",")] for text in options.points.split()]
@@ -160,14 +154,14 @@ def shatter(options: SimpleNamespace) -> None:
         print("\n".join(["Shattered.", *(f"{signs}  {text}" for signs, text in texts.items())]))
     else:
         print(f"Not shattered: no member gives the labelling {failing}")
-    raise typer.Exit(Status.DONE if found else Status.NO)
+    return Status.DONE if found else Status.NO
 
 
 def _signs(labelling: tuple[bool, ...]) -> str:
     return "".join("-+"[label] for label in labelling)
 
 
-def dimension(options: SimpleNamespace) -> None:
+def dimension(options: Dimension) -> None:
     automata = [_dfa(path, options) for path in options.models]
     found = pac.automata_dimension(automata, options.length, options.max_seconds)
     if options.as_json:
@@ -178,7 +172,7 @@ def dimension(options: SimpleNamespace) -> None:
         print_fields({"Dimension": f"{value}, up to length {options.length}.", "Shattered": words})
 
 
-def experiment(options: SimpleNamespace) -> None:
+def experiment(options: Experiment) -> None:
     if options.output:
         check_plot(options.output)
     settings = options.epsilon, options.delta, options.runs, options.seed

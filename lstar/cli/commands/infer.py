@@ -1,15 +1,13 @@
-"""What `lstar infer` does."""
-
-from __future__ import annotations
+"""`lstar infer`: passive learning from files of words."""
 
 import time
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa
-from lstar.cli.options import given_options
+from lstar.cli.options.declaring import flag_of, present
+from lstar.cli.options.learners import Infer
 from lstar.cli.outputs import check_outputs, write_model
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
@@ -24,12 +22,10 @@ from lstar.passive.inference import check_room
 from lstar.result import counted, described, facts, percent
 from lstar.values import to_plain
 
-_LARGE_FILE = 20_000_000  # bytes
-_OF_LISTS = ("blank_lines", "verbatim")
-_OF_FILES = ("word", "label", "symbol_data")
+_LARGE_FILE = 20_000_000  # bytes; reading more takes long enough to be worth a preview
 
 
-def run(options: SimpleNamespace) -> Status:
+def infer(options: Infer) -> Status:
     check_share("delta", options.delta)
     outputs = check_outputs(options.output, [options.file])
     try:
@@ -43,13 +39,13 @@ def run(options: SimpleNamespace) -> Status:
                     sample, method=options.method, k=options.k, mislabelled=options.mislabelled
                 )
     except OutOfTimeError as error:
-        complain(str(error))
+        complain(options.explain(error))
         return Status.LIMIT
     model, seconds = found.automaton, time.monotonic() - started
     method = found.method if found.k is None else f"{found.k}-{found.method}"
     wrong = sample.errors(model)
     written, problems = write_model(model, outputs, options.show_dead)
-    accuracy = held and _accuracy(model, held, options.delta)
+    accuracy = _accuracy(model, held, options.delta) if held else None
 
     agrees = f"with all {counted(len(sample.distinct), 'distinct word')} that it learned from."
     if wrong:
@@ -65,52 +61,52 @@ def run(options: SimpleNamespace) -> Status:
         fields["Held out"] = _statement(accuracy)
     else:
         fields["Guarantee"] = "none for other words; --hold-out 0.2 measures the accuracy."
-    fields |= {"Note": " ".join(whole.notes), "Wrote": ", ".join(map(str, written))}
+    notes = [*map(options.explain, whole.notes)]
+    fields |= {"Note": " ".join(notes), "Wrote": ", ".join(map(str, written))}
     if options.as_json:
         report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
         report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
         report["out_of_time"] = found.out_of_time
-        print_json(
-            report | {"held_out": accuracy, "notes": whole.notes, "files": [*map(str, written)]}
-        )
+        print_json(report | {"held_out": accuracy, "notes": notes, "files": [*map(str, written)]})
     else:
         print_fields({heading: text for heading, text in fields.items() if text})
     for problem in problems:
-        complain(str(problem))
+        complain(options.explain(problem))
     if problems:
         return Status.BAD_INPUT
     return Status.LIMIT if found.out_of_time else Status.DONE
 
 
-def _split(whole: Sample, options: SimpleNamespace) -> tuple[Sample, Sample | None]:
+def _split(whole: Sample, options: Infer) -> tuple[Sample, Sample | None]:
     return (
         (whole, None) if options.hold_out is None else whole.split(options.hold_out, options.seed)
     )
 
 
-def _refuse_by_preview(options: SimpleNamespace) -> None:
+def _refuse_by_preview(options: Infer) -> None:
     """A part of a large file may show that it is too large. Other faults wait for the whole."""
     with suppress(OSError, FormatError, InputError):
         if options.file and options.k is None and options.file.stat().st_size > _LARGE_FILE:
             check_room(_split(_read(options, preview=True), options)[0], options.method)
 
 
-def _read(options: SimpleNamespace, preview: bool = False) -> Sample:
+def _read(options: Infer, preview: bool = False) -> Sample:
     reading: dict[str, Any] = {
         "alphabet": given_alphabet(options.alphabet, options.symbols),
         "tokens": options.tokens or options.symbols is not None,
     }
     if bool(options.file) == bool(options.positive) or (options.file and options.negative):
         raise InputError("name one file of labelled words, or lists with --positive and --negative")
-    for name in _OF_LISTS if options.file else ("kind", *_OF_FILES):
-        if getattr(options, name) not in (None, False, "dfa"):
-            other = "lists of words" if options.file else "a file of labelled words"
-            raise InputError(f"--{name.replace('_', '-')} goes with {other}")
+    of_lists = present(blank_lines=options.blank_lines, verbatim=options.verbatim)
+    of_files = present(word=options.word, label=options.label, symbol_data=options.symbol_data)
     if options.file:
-        reading |= given_options(options, *_OF_FILES)
-        return read_sample(options.file, kind=KINDS.get(options.kind), preview=preview, **reading)
-    reading |= given_options(options, *_OF_LISTS)
-    return read_lists(options.positive, options.negative or (), **reading)
+        for name in of_lists:
+            raise InputError(f"{flag_of(name)} goes with lists of words")
+        kind = KINDS.get(options.kind or "")
+        return read_sample(options.file, kind=kind, preview=preview, **of_files, **reading)
+    for name in present(kind=options.kind not in (None, "dfa")) | of_files:
+        raise InputError(f"{flag_of(name)} goes with a file of labelled words")
+    return read_lists(options.positive or (), options.negative or (), **of_lists, **reading)
 
 
 def _accuracy(model: Automaton, held: Sample, delta: float) -> dict[str, Any]:
