@@ -16,6 +16,11 @@ def print_json(report: object) -> None:
     print(json.dumps(report))
 
 
+def print_report(as_json: bool, facts: object, fields: dict[str, str]) -> None:
+    """`facts` for a program, or those of the `fields` that say something for a reader."""
+    print_json(facts) if as_json else print_fields({h: text for h, text in fields.items() if text})
+
+
 def print_fields(fields: dict[str, str], unwrapped: Collection[str] = ()) -> None:
     """One heading a line. Long lines wrap on a terminal only, so that scripts can read them."""
     wrapper = textwrap.TextWrapper(

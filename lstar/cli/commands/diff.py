@@ -4,7 +4,7 @@ from lstar.alphabet import brief
 from lstar.automata import Dfa
 from lstar.cli.models import compared_models
 from lstar.cli.options.questions import Diff
-from lstar.cli.printing import print_fields, print_json
+from lstar.cli.printing import print_json, print_report
 from lstar.cli.status import Status
 from lstar.cli.words import listed, plain_word
 from lstar.errors import InputError
@@ -37,12 +37,9 @@ def diff(options: Diff) -> Status:
             fields[f"Word {number}"] = f"{word!r} gives {one!r} in A, and {other!r} in B"
     if unshared:
         fields["Note"] = f"only one alphabet has {brief(unshared)}; the other model rejects them."
-    if options.as_json:
-        pairs = [{"word": plain_word(w), "a": to_plain(a), "b": to_plain(b)} for w, a, b in found]
-        names = {"a": first_name, "b": second_name, "unshared_symbols": plain_word(unshared)}
-        print_json(names | {"equivalent": not found, "differences": pairs})
-    else:
-        print_fields(fields)
+    pairs = [{"word": plain_word(w), "a": to_plain(a), "b": to_plain(b)} for w, a, b in found]
+    names = {"a": first_name, "b": second_name, "unshared_symbols": plain_word(unshared)}
+    print_report(options.as_json, names | {"equivalent": not found, "differences": pairs}, fields)
     for path in options.output or ():
         write_atomically(path, draw(path.suffix[1:].lower(), difference_view(first, second)))
     return Status.NO if found else Status.DONE

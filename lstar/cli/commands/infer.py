@@ -9,7 +9,7 @@ from lstar.automata import Automaton, Dfa
 from lstar.cli.options.declaring import flag_of, present
 from lstar.cli.options.learners import Infer
 from lstar.cli.outputs import check_outputs, write_model
-from lstar.cli.printing import print_fields, print_json, spinner
+from lstar.cli.printing import print_report, spinner
 from lstar.cli.status import Status, complain
 from lstar.cli.words import given_alphabet
 from lstar.errors import FormatError, InputError
@@ -63,13 +63,10 @@ def infer(options: Infer) -> Status:
         fields["Guarantee"] = "none for other words; --hold-out 0.2 measures the accuracy."
     notes = [*map(options.explain, whole.notes)]
     fields |= {"Note": " ".join(notes), "Wrote": ", ".join(map(str, written))}
-    if options.as_json:
-        report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
-        report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
-        report["out_of_time"] = found.out_of_time
-        print_json(report | {"held_out": accuracy, "notes": notes, "files": [*map(str, written)]})
-    else:
-        print_fields({heading: text for heading, text in fields.items() if text})
+    report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
+    report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
+    report |= {"out_of_time": found.out_of_time, "held_out": accuracy, "notes": notes}
+    print_report(options.as_json, report | {"files": [*map(str, written)]}, fields)
     for problem in problems:
         complain(options.explain(problem))
     if problems:

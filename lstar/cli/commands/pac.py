@@ -16,7 +16,7 @@ from lstar.cli.bounds import applicable_bounds
 from lstar.cli.models import load_model
 from lstar.cli.options.pac import Dimension, Error, Experiment, Learn, Samples, Shatter
 from lstar.cli.options.targets import Reading
-from lstar.cli.printing import print_fields, print_json, print_table
+from lstar.cli.printing import print_json, print_report, print_table
 from lstar.cli.samples import sample_over
 from lstar.cli.status import Status
 from lstar.cli.teachers import black_box, calling
@@ -79,10 +79,8 @@ def error(options: Error) -> None:
     else:
         pairs, distribution = _ask_box(model, options), NEARBY
     bound = pac.error_bound(model, pairs, options.delta)
-    if options.as_json:
-        print_json(asdict(bound) | {"distribution": distribution})
-    else:
-        print_fields({"Model": str(bound), "Drawn": f"{distribution}."})
+    fields = {"Model": str(bound), "Drawn": f"{distribution}."}
+    print_report(options.as_json, asdict(bound) | {"distribution": distribution}, fields)
 
 
 def _ask_box(model: Dfa, options: Error) -> list[Labelled]:
@@ -128,13 +126,9 @@ def learn(options: Learn) -> None:
             )
     except InputError as why:
         claim = f"none; {options.explain(why)}."
-    if options.as_json:
-        report = {"hypothesis": str(learner), "examples": count}
-        print_json(report | {"epsilon": epsilon, "delta": options.delta})
-    else:
-        print_fields(
-            {"Learned": str(learner), "Agrees": f"with all {count:,} examples.", "Guarantee": claim}
-        )
+    facts = {"hypothesis": str(learner), "examples": count, "epsilon": epsilon}
+    fields = {"Learned": str(learner), "Agrees": f"with all {count:,} examples."}
+    print_report(options.as_json, facts | {"delta": options.delta}, fields | {"Guarantee": claim})
 
 
 def shatter(options: Shatter) -> Status:
@@ -164,12 +158,11 @@ def _signs(labelling: tuple[bool, ...]) -> str:
 def dimension(options: Dimension) -> None:
     automata = [_dfa(path, options) for path in options.models]
     found = pac.automata_dimension(automata, options.length, options.max_seconds)
-    if options.as_json:
-        print_json({"lower": found.lower, "upper": found.upper, "words": to_plain(found.points)})
-    else:
-        value = f"{found.lower}" if found.exact else f"from {found.lower} to {found.upper}"
-        words = ", ".join(map(brief, found.points)) or "only the empty set"
-        print_fields({"Dimension": f"{value}, up to length {options.length}.", "Shattered": words})
+    facts = {"lower": found.lower, "upper": found.upper, "words": to_plain(found.points)}
+    value = f"{found.lower}" if found.exact else f"from {found.lower} to {found.upper}"
+    words = ", ".join(map(brief, found.points)) or "only the empty set"
+    fields = {"Dimension": f"{value}, up to length {options.length}.", "Shattered": words}
+    print_report(options.as_json, facts, fields)
 
 
 def experiment(options: Experiment) -> None:

@@ -1,7 +1,7 @@
 """Declare a command as a frozen dataclass: its docstring is the help, its fields the options."""
 
 import pkgutil
-from dataclasses import MISSING, Field, dataclass, field, fields
+from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field, fields
 from enum import StrEnum
 from inspect import Parameter, Signature
 from pathlib import Path
@@ -55,8 +55,17 @@ def present(**values: Any) -> dict[str, Any]:
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class _Frozen:
+    """Subclasses are frozen dataclasses. Generating each one's methods would slow every start."""
+
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or that would be generated too
+        dataclass(kw_only=True, init=False, eq=False, repr=False)(cls)
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update(values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(name)
 
 
 class Options(_Frozen):
