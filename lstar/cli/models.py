@@ -3,22 +3,23 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from lstar.automata import Automaton, Dfa, Moore
+from lstar.automata import Dfa, Moore
 from lstar.cli.options.questions import Diff, Models, OneModel
 from lstar.cli.options.targets import Reading
 from lstar.cli.words import parse_alphabet
 from lstar.errors import FormatError, InputError
 from lstar.formats import load
-from lstar.formats.json_model import KINDS
+from lstar.models.kinds import KINDS
+from lstar.models.protocol import Model
 from lstar.regex.compiling import default_alphabet, from_regex
 
 
-def load_model(path: Path, options: Reading, kind: type[Automaton] | None = None) -> Automaton:
+def load_model(path: Path, options: Reading, kind: type[Model] | None = None) -> Model:
     kind = kind or KINDS.get(options.kind or "")
     return load(path, kind=kind, split_labels=options.split_labels, start=options.start)
 
 
-def chosen_model(options: OneModel) -> Automaton:
+def chosen_model(options: OneModel) -> Model:
     paths = [options.model] if options.model else []
     patterns = [] if options.regex is None else [options.regex]
     if len(paths) + len(patterns) != 1:
@@ -26,7 +27,7 @@ def chosen_model(options: OneModel) -> Automaton:
     return _named_models(paths, patterns, options)[0][1]
 
 
-def compared_models(options: Diff) -> list[tuple[str, Automaton]]:
+def compared_models(options: Diff) -> list[tuple[str, Model]]:
     paths, patterns = options.models or [], options.regex or []
     if len(paths) + len(patterns) != 2:
         raise InputError("name two models; --regex may stand for either or both")
@@ -52,7 +53,7 @@ def _may_be_moore(path: Path, options: Models) -> bool:
 
 def _named_models(
     paths: list[Path], patterns: list[str], options: Models
-) -> list[tuple[str, Automaton]]:
+) -> list[tuple[str, Model]]:
     if options.alphabet is not None and not patterns:
         raise InputError("--alphabet goes with --regex; a model has its own")
     models = [(str(path), load_model(path, options)) for path in paths]

@@ -8,7 +8,7 @@ from typing import Any
 
 import oracles
 from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
-from lstar.automata import Dfa, Mealy
+from lstar.automata import Automaton, Dfa, Mealy
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
 from lstar.cli.options.declaring import present
@@ -34,7 +34,9 @@ _DASK_PATIENCE = 10  # seconds; a mistyped address should fail soon
 def build_teacher(options: Learn, stack: ExitStack) -> Oracle:
     box = _checked_box(options)
     if options.model:
-        return oracles.ExactTeacher(load_model(options.model, options))
+        if not isinstance(target := load_model(options.model, options), Automaton):
+            raise InputError(f"--model takes a finite automaton, not a {target.name}")
+        return oracles.ExactTeacher(target)
     alphabet = given_alphabet(options.alphabet, options.symbols)
     settings = present(epsilon=options.epsilon, delta=options.delta, seed=options.seed)
     settings |= present(schedule=options.schedule, effort=options.effort, batch=options.batch)

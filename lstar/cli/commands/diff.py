@@ -1,7 +1,7 @@
 """`lstar diff`: the shortest words on which two models, or two DTDs, differ."""
 
 from lstar.alphabet import brief
-from lstar.automata import Dfa
+from lstar.automata import Automaton, Dfa
 from lstar.cli.models import compared_models
 from lstar.cli.options.questions import Diff
 from lstar.cli.printing import print_json, print_report
@@ -30,8 +30,8 @@ def diff(options: Diff) -> Status:
     if not found:
         fields["Result"] = f"they are equivalent over {SetLabels(first.alphabet).whole()}"
     elif isinstance(first, Dfa):
-        fields["Only A"] = listed([each.word for each in found if each.first])
-        fields["Only B"] = listed([each.word for each in found if each.second])
+        fields["Only A"] = listed([word for word, in_a, _ in found if in_a])
+        fields["Only B"] = listed([word for word, _, in_b in found if in_b])
     else:
         for number, (word, one, other) in enumerate(found, 1):
             fields[f"Word {number}"] = f"{word!r} gives {one!r} in A, and {other!r} in B"
@@ -41,6 +41,8 @@ def diff(options: Diff) -> Status:
     names = {"a": first_name, "b": second_name, "unshared_symbols": plain_word(unshared)}
     print_report(options.as_json, names | {"equivalent": not found, "differences": pairs}, fields)
     for path in options.output or ():
+        if not (isinstance(first, Automaton) and isinstance(second, Automaton)):
+            raise InputError("only the differences of finite automata can be drawn")
         write_atomically(path, draw(path.suffix[1:].lower(), difference_view(first, second)))
     return Status.NO if found else Status.DONE
 

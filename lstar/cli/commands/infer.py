@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa
@@ -13,13 +13,13 @@ from lstar.cli.printing import print_report, spinner
 from lstar.cli.status import Status, complain
 from lstar.cli.words import given_alphabet
 from lstar.errors import FormatError, InputError
-from lstar.formats.json_model import KINDS
+from lstar.models.kinds import KINDS
 from lstar.pac.confidence import clopper_pearson, rounded_up
 from lstar.pac.schedules import check_share
 from lstar.passive import Sample, fit, read_lists, read_sample
 from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.inference import check_room
-from lstar.result import counted, described, facts, percent
+from lstar.result import counted, percent
 from lstar.values import to_plain
 
 _LARGE_FILE = 20_000_000  # bytes; reading more takes long enough to be worth a preview
@@ -51,7 +51,7 @@ def infer(options: Infer) -> Status:
     if wrong:
         agrees = f"{agrees[:-1]} but {len(wrong):,}: {brief(wrong)[1:-1]}."
     fields = {
-        "Learned": described(model),
+        "Learned": model.describe(),
         "Method": f"{method}, {seconds:.2f} s.",
         "Agrees": agrees,
     }
@@ -63,7 +63,7 @@ def infer(options: Infer) -> Status:
         fields["Guarantee"] = "none for other words; --hold-out 0.2 measures the accuracy."
     notes = [*map(options.explain, whole.notes)]
     fields |= {"Note": " ".join(notes), "Wrote": ", ".join(map(str, written))}
-    report = facts(model) | {"method": found.method, "k": found.k, "seconds": seconds}
+    report = model.facts() | {"method": found.method, "k": found.k, "seconds": seconds}
     report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
     report |= {"out_of_time": found.out_of_time, "held_out": accuracy, "notes": notes}
     print_report(options.as_json, report | {"files": [*map(str, written)]}, fields)
@@ -99,7 +99,7 @@ def _read(options: Infer, preview: bool = False) -> Sample:
     if options.file:
         for name in of_lists:
             raise InputError(f"{flag_of(name)} goes with lists of words")
-        kind = KINDS.get(options.kind or "")
+        kind = cast("type[Automaton] | None", KINDS.get(options.kind or ""))
         return read_sample(options.file, kind=kind, preview=preview, **of_files, **reading)
     for name in present(kind=options.kind not in (None, "dfa")) | of_files:
         raise InputError(f"{flag_of(name)} goes with a file of labelled words")

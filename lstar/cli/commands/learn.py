@@ -55,7 +55,7 @@ def learn(options: Learn) -> Status:
             try:
                 result = _learn(teacher, options, history)
             except (LstarError, Interrupted) as failure:
-                if failure.result is None or not failure.result.cost.calls:
+                if not (failure.result and failure.result.cost and failure.result.cost.calls):
                     raise
                 result, error = failure.result, failure
         return _conclude(teacher, history, result, error, options)
@@ -174,7 +174,7 @@ def _write(report: Report, options: Learn) -> tuple[list[Path], list[LstarError]
     """Write every output that can be written."""
     result = report.result
     broken_off = result.stop in (Stop.ERROR, Stop.INTERRUPTED)
-    blank = not result.cost.rounds
+    blank = not (result.cost and result.cost.rounds)
     if result.stop is Stop.NO_ACCEPTED_WORD or (broken_off and blank):
         return [], []
     paths = [

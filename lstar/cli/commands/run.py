@@ -4,26 +4,23 @@ import json
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from lstar.alphabet import Symbols
-from lstar.automata import Automaton, Dfa, Mealy, Moore
 from lstar.cli.models import load_model
 from lstar.cli.options.questions import Run
 from lstar.cli.status import Status
 from lstar.cli.words import parse_word, plain_word, spell_word
-from lstar.render.labels import output_label
+from lstar.models.protocol import Model
 from lstar.values import to_plain
 
 _LINES_AT_ONCE = 20_000  # enough for array operations to pay, and little memory
-_VERDICTS = ("rejected", "accepted")
 
 
 def run(options: Run) -> Status:
-    machine = load_model(options.model, options)
+    model = load_model(options.model, options)
     separator = "["
-    for words in _word_batches(options, machine):
-        lines = answer_lines(machine, words, options.as_json)
+    for words in _word_batches(options, model):
+        lines = answer_lines(model, words, options.as_json)
         sys.stdout.write(
             separator + ",\n".join(lines) if options.as_json else "\n".join(lines) + "\n"
         )
@@ -34,8 +31,8 @@ def run(options: Run) -> Status:
     return Status.DONE
 
 
-def _word_batches(options: Run, machine: Automaton) -> Iterator[list[Symbols]]:
-    alphabet = machine.alphabet
+def _word_batches(options: Run, model: Model) -> Iterator[list[Symbols]]:
+    alphabet = model.alphabet
     if options.words:
         yield [parse_word(text, alphabet, "the word") for text in options.words]
         return
@@ -50,24 +47,12 @@ def _word_batches(options: Run, machine: Automaton) -> Iterator[list[Symbols]]:
             done += len(lines)
 
 
-def answer_lines(machine: Automaton, words: list[Symbols], as_json: bool) -> list[str]:
+def answer_lines(model: Model, words: list[Symbols], as_json: bool) -> list[str]:
     """For each word, the answer, a tab and the word; or a JSON object."""
-    answers: list[Any]
-    if isinstance(machine, Dfa | Moore):
-        answers = machine.classify(words).tolist()
-    else:
-        answers = [machine.trace(machine.alphabet.encode(word)) for word in words]
+    answers = model.answers(words)
+    pairs = zip(words, answers, strict=True)
     if as_json:
-        key = {Dfa: "accepted", Moore: "output", Mealy: "outputs"}[type(machine)]
-        pairs = zip(words, answers, strict=True)
-        return [
-            json.dumps({"word": plain_word(word), key: to_plain(answer)}) for word, answer in pairs
-        ]
-    texts = {answer: _answer_text(machine, answer) for answer in set(answers)}
-    return [f"{texts[a]}\t{spell_word(word)}" for word, a in zip(words, answers, strict=True)]
-
-
-def _answer_text(machine: Automaton, answer: Any) -> str:
-    if isinstance(machine, Mealy):
-        return ", ".join(map(output_label, answer))
-    return _VERDICTS[answer] if isinstance(machine, Dfa) else output_label(answer)
+        key = model.answer_key
+        return [json.dumps({"word": plain_word(w), key: to_plain(answer)}) for w, answer in pairs]
+    texts = {answer: model.answer_text(answer) for answer in set(answers)}
+    return [f"{texts[answer]}\t{spell_word(word)}" for word, answer in pairs]

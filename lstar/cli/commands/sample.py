@@ -4,49 +4,38 @@ import re
 import sys
 
 from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa
 from lstar.cli.commands.run import answer_lines
 from lstar.cli.models import chosen_model
 from lstar.cli.options.questions import Sample
 from lstar.cli.printing import print_json
 from lstar.cli.status import Status
 from lstar.cli.words import plain_word, spell_word
-from lstar.errors import InputError
+from lstar.errors import InputError, UnsupportedError
 
 _USUAL_COUNT = 10
 
 
 def sample(options: Sample) -> Status:
-    machine = chosen_model(options)
+    model = chosen_model(options)
     if not options.as_json:
-        machine = _one_word_a_line(machine)
+        model = model.avoiding(("\0", "\n", "\r"))  # a line of text cannot hold these
     if options.cover:
         if options.count is not None or options.rejected or options.length:
             raise InputError("--cover does not go with --count, --rejected or --length")
-        lines = answer_lines(machine, machine.covering_words(), options.as_json)
+        lines = answer_lines(model, model.covering_words(), options.as_json)
         print("[" + ",\n".join(lines) + "]" if options.as_json else "\n".join(lines))
         return Status.DONE
-    if not isinstance(machine, Dfa):
-        raise InputError(
-            f"a {machine.name} neither accepts nor rejects; --cover makes a test suite"
-        )
-    dfa = ~machine if options.rejected else machine
     count = _USUAL_COUNT if options.count is None else options.count
-    words = dfa.sample(count, _lengths(options.length), options.seed)
+    try:
+        source = model.complement() if options.rejected else model
+        words = source.sample(count, _lengths(options.length), options.seed)
+    except UnsupportedError as error:
+        raise InputError(f"{error}; --cover makes a test suite") from None
     if options.as_json:
         print_json([plain_word(word) for word in words])
     else:
         sys.stdout.write("".join([spell_word(word) + "\n" for word in words]))
     return Status.DONE
-
-
-def _one_word_a_line(machine: Automaton) -> Automaton:
-    """Without the symbols that a line of text cannot hold, if words are left then."""
-    printable = [i for i, symbol in enumerate(machine.alphabet) if symbol not in ("\0", "\n", "\r")]
-    if len(printable) in (0, len(machine.alphabet)):
-        return machine
-    smaller = machine.over(printable)
-    return machine if isinstance(smaller, Dfa) and smaller.is_empty() else smaller
 
 
 def _lengths(text: str | None) -> range | None:
