@@ -120,15 +120,16 @@ class Run(Iterator[Round]):
                 f"the teacher gave {self._oracle.alphabet.quote(word)} as a counterexample, "
                 "but its own answer for that word agrees with the hypothesis"
             )
-        idle = 0
+        stalls = 0
         while error is not None:
             previous = self._best
             learner.refine(error)
             self._conjecture(learner)
             error = first_error(self._oracle, self._best, word)
-            idle = idle + 1 if self._best.size <= previous.size else 0
-            # Splitting a group of symbols is the only progress that need not add a state.
-            if error is not None and idle > len(self._oracle.alphabet):
+            stalls = stalls + 1 if self._best.size <= previous.size else 0
+            # A learner need not report progress. Short of a new state, it may split a group of
+            # symbols, which can happen once for each symbol.
+            if error is not None and stalls > len(self._oracle.alphabet):
                 raise TeacherError(
                     f"the counterexample {self._oracle.alphabet.quote(word)} changed nothing: "
                     "the teacher's answers contradict each other, or the learner ignored it"

@@ -1,4 +1,4 @@
-"""What a teacher is: `Teacher` for users to write, `Oracle` for learners to call."""
+"""What a teacher is: `Teacher` for users to write, `Oracle` for the loop to call."""
 
 from __future__ import annotations
 
@@ -40,27 +40,17 @@ class Restart(LstarError):
         return "the teacher revised its earlier answers, or their kind; start a new table"
 
 
-class Oracle(Protocol):
-    """A teacher as learners see it: encoded words, in batches, within a budget.
-
-    Subclass it and write `traces` and `test`; override the rest where there is a faster way.
-    """
+class MembershipOracle(Protocol):
+    """A target as learners see it: it answers encoded words, in batches, within a budget."""
 
     alphabet: Alphabet
     kind: type[Automaton]
     budget: Budget
-    learner: str | LearnerFactory = "lstar"
-    """The learner that suits this teacher, used unless the user names another."""
     tree: ObservationTree | None = None
-    """All that the teacher has seen, if it keeps that as a tree that a learner may read."""
-    groups_symbols: bool = False
-    """Whether the learner should see only one symbol of each group that behaves alike."""
+    """All that the oracle has seen, if it keeps that as a tree that a learner may read."""
 
     def traces(self, words: Sequence[Word]) -> Sequence[tuple[Hashable, ...]]:
         """What the target shows for each word, in the form of `Automaton.trace`."""
-
-    def test(self, hypothesis: Automaton) -> Word | Guarantee:
-        """A counterexample, or what it means that there was none."""
 
     def ask(self, words: Sequence[Word]) -> Sequence[Hashable]:
         """The target's output for each word."""
@@ -76,6 +66,21 @@ class Oracle(Protocol):
     def ask_between(self, before: Word, symbols: Sequence[int], after: Word) -> Sequence[Hashable]:
         """The output for each of several symbols in one place."""
         return self.ask([(*before, symbol, *after) for symbol in symbols])
+
+
+class Oracle(MembershipOracle, Protocol):
+    """A teacher as the loop sees it: it answers equivalence queries too.
+
+    Subclass it and write `traces` and `test`; override the rest where there is a faster way.
+    """
+
+    learner: str | LearnerFactory = "lstar"
+    """The learner that suits this teacher, used unless the user names another."""
+    groups_symbols: bool = False
+    """Whether the learner should see only one symbol of each group that behaves alike."""
+
+    def test(self, hypothesis: Automaton) -> Word | Guarantee:
+        """A counterexample, or what it means that there was none."""
 
     def model(self, hypothesis: Automaton) -> Automaton:
         """The result for the last hypothesis, with whatever the teacher has found besides."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 from lstar.alphabet import Alphabet, Word, brief
 from lstar.errors import BoxError
 from oracles.answers import checked_output
-from oracles.box import NotABox
+from oracles.targets.base import NotATarget
 from oracles.workers import is_async
 
 Trace: TypeAlias = tuple[Hashable, ...]
@@ -117,9 +117,9 @@ def checked_system(system: Any) -> System:
     for method, arguments in (("reset", ()), ("step", ("symbol",))):
         wanted = f"{method}({', '.join(arguments)})"
         if not callable(function := getattr(system, method, None)):
-            raise NotABox(f"{name} is not a system: it has no method {wanted}")
+            raise NotATarget(f"{name} is not a system: it has no method {wanted}")
         if is_async(function) or inspect.isgeneratorfunction(function):
-            raise NotABox(f"{name} is not a system: {wanted} must not be async, or yield")
+            raise NotATarget(f"{name} is not a system: {wanted} must not be async, or yield")
         _check_call(function, arguments, f"{name} is not a system: {wanted} cannot be called")
     checked: System = system
     return checked
@@ -131,7 +131,7 @@ def _check_call(function: Callable[..., Any], arguments: tuple[str, ...], proble
     except ValueError:
         pass  # built in, with no signature to check
     except TypeError as error:
-        raise NotABox(f"{problem}: {error}") from None
+        raise NotATarget(f"{problem}: {error}") from None
 
 
 def check_maker(make: Callable[..., Any]) -> None:

@@ -12,8 +12,8 @@ from lstar.pac.experiments import TEST_POINTS, Experiment, Trial
 from lstar.pac.schedules import check_accuracy
 from lstar.pac.sizes import whole
 from lstar.pac.sources import Labelled, seeded
-from oracles.pac import PacTeacher
 from oracles.samplers import SamplerFunction, as_sampler
+from oracles.teachers.pac import PacTeacher
 
 
 def lstar_experiment(

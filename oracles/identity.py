@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 _Part: TypeAlias = tuple[str, str]
 
-_MOST_STRICTER = 1024
+_MAX_STRICTER = 1024
 _STATUSES = re.compile(r" \((?:True|False), (\[[\d, ]*\]), ")  # as `Command.fingerprint` has them
 
 
@@ -34,7 +34,7 @@ class Identity(NamedTuple):
 
 
 def identify(box: Any, answers: str, text_words: bool) -> Identity:
-    choices = islice(product(*_parts(box, depth=4)), _MOST_STRICTER)
+    choices = islice(product(*_parts(box, depth=4)), _MAX_STRICTER)
     (name, code), *stricter = (_joined(filter(None, parts)) for parts in choices)
     reading = f"{answers} for {'text' if text_words else 'tuples'}"
     return Identity(name, code, reading, frozenset(stricter))
@@ -91,7 +91,7 @@ def _with_fewer_statuses(source: str) -> Iterator[str]:
     if found := _STATUSES.search(source):
         statuses = json.loads(found[1])
         fewer = (combinations(statuses, size) for size in reversed(range(len(statuses))))
-        for kept in islice(chain.from_iterable(fewer), _MOST_STRICTER):
+        for kept in islice(chain.from_iterable(fewer), _MAX_STRICTER):
             yield f"{source[: found.start(1)]}{list(kept)}{source[found.end(1) :]}"
 
 

@@ -23,7 +23,7 @@ CLOSED = "CLOSED"
 SILENT = "SILENT"
 """The reply when nothing came within `quiet` seconds."""
 
-_MOST_LINES = 10_000
+_MAX_LINES = 10_000
 
 
 class Session(TypedDict, total=False):
@@ -118,9 +118,9 @@ class LineSystem(ABC):
             while owed:
                 lines.append(channel.read_line(self._quiet))
                 owed += self._announced(lines[-1]) - 1
-                if len(lines) + owed > _MOST_LINES:
+                if len(lines) + owed > _MAX_LINES:
                     raise BoxError(
-                        f"sent a reply of more than {_MOST_LINES:,} lines: {self._announcement}"
+                        f"sent a reply of more than {_MAX_LINES:,} lines: {self._announcement}"
                     )
         except Unasked as error:
             raise BoxError(f"{error}, or continues must match the line before") from None

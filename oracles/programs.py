@@ -165,7 +165,7 @@ class Command(Program):
             crashed = status and self._minds_tracebacks and child.died_of_exception(word_file)
             if crashed or (status and status not in self._rejects):
                 rejects = sorted({*self._rejects, status})
-                hint = f"; if that means reject, add --reject-status {status} (rejects={rejects})"
+                hint = f"; if that means reject, add rejects={rejects}"
                 raise BoxError(child.obituary() + (hint if status > 0 else ""))
             if self._by_status:
                 return status == 0 or Rejection(child.complaint(word_file))

@@ -25,7 +25,7 @@ from oracles.executors import DaemonThreads, EventLoop
 Report: TypeAlias = Callable[[int, Any], None]
 """Takes the position of a task, and what the function returned for it."""
 
-MOST_WORKERS = 1000
+MAX_WORKERS = 1000
 _FOREIGN_WINDOW = 128  # tasks in flight on an executor whose size we do not know
 _GRACE_SECONDS = 1.0
 
@@ -62,7 +62,7 @@ class Workers:
         self._alarm = Alarm(self.timeout)
         self._last_progress = 0.0
         self.count = 1
-        if isinstance(workers, int) and 1 <= workers <= MOST_WORKERS:
+        if isinstance(workers, int) and 1 <= workers <= MAX_WORKERS:
             self.count = workers
         elif hasattr(workers, "get_executor"):
             # A Dask client. Unless told otherwise, it answers a repeated call from memory.
@@ -71,7 +71,7 @@ class Workers:
             self._foreign = workers
         else:
             raise InputError(
-                f"workers must be from 1 to {MOST_WORKERS} or an Executor, not {brief(workers)}"
+                f"workers must be from 1 to {MAX_WORKERS} or an Executor, not {brief(workers)}"
             )
         if self._foreign and is_async(function):
             raise InputError("an async function takes a number of workers, not an Executor")

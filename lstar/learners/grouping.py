@@ -14,14 +14,13 @@ from lstar.alphabet import Word
 from lstar.automata import Automaton
 from lstar.learners.counterexamples import find_flip, first_error
 from lstar.learners.protocol import Learner, LearnerFactory
-from lstar.result import Guarantee
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
-class Representatives(Oracle):
+class Representatives(MembershipOracle):
     """An oracle as it looks through some of its symbols."""
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: MembershipOracle) -> None:
         self.kind, self.budget = oracle.kind, oracle.budget
         self.symbols: list[int] = []
         self._oracle = oracle
@@ -40,14 +39,11 @@ class Representatives(Oracle):
     def traces(self, words: Sequence[Word]) -> Sequence[tuple[Hashable, ...]]:
         return self._oracle.traces([self.spell(word) for word in words])
 
-    def test(self, hypothesis: Automaton) -> Word | Guarantee:
-        raise NotImplementedError("only the loop tests hypotheses")
-
 
 class Grouped:
     """A learner that runs another on representatives. All symbols start in one group."""
 
-    def __init__(self, make_learner: LearnerFactory, oracle: Oracle) -> None:
+    def __init__(self, make_learner: LearnerFactory, oracle: MembershipOracle) -> None:
         self._oracle = oracle
         self._make_learner = make_learner
         self._view = Representatives(oracle)

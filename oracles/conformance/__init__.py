@@ -1,1 +1,1 @@
-"""Tests of a Mealy hypothesis against a system. Each gives encoded words to run from a reset."""
+"""Conformance tests of a hypothesis. Each gives encoded words to run from a reset."""

@@ -1,6 +1,6 @@
 """The complete W (Vasilevskii 1973, Chow 1978) and Wp (Fujiwara and others 1991) suites.
 
-A system that passes one is equivalent to the minimal hypothesis, or has more than `extra` states
+A target that passes one is equivalent to the minimal hypothesis, or has more than `extra` states
 beyond the hypothesis's.
 """
 
@@ -14,7 +14,7 @@ from lstar.automata import Automaton
 from lstar.automata.analysis import access_words, separator
 from lstar.errors import TooLargeError
 
-MOST_TESTS = 100_000_000
+MAX_TESTS = 100_000_000
 
 
 def complete_suite(hypothesis: Automaton, extra: int, partial: bool) -> Iterator[Word]:
@@ -24,11 +24,13 @@ def complete_suite(hypothesis: Automaton, extra: int, partial: bool) -> Iterator
     the suffixes that identify the state that they reach.
     """
     width = len(hypothesis.alphabet)
-    if hypothesis.size * width ** min(extra + 1, 64) > MOST_TESTS or extra > 10_000:
+    if hypothesis.size * width ** min(extra + 1, 64) > MAX_TESTS or extra > 10_000:
         raise TooLargeError(
-            f"a complete suite for {extra} extra states would have over {MOST_TESTS:,} tests"
+            f"a complete suite for {extra} extra states would have over {MAX_TESTS:,} tests"
         )
     identifiers = state_identifiers(hypothesis)
+    if not hypothesis.lag:  # a query shows only its last output, so a state's own needs a test
+        identifiers = [list(dict.fromkeys([(), *own])) for own in identifiers]
     every_suffix = list(dict.fromkeys(suffix for own in identifiers for suffix in own))
     access = access_words(hypothesis)
     for length in range(extra + 2):

@@ -12,7 +12,7 @@ from lstar.automata.analysis import access_words
 from lstar.observations import ObservationTree
 from oracles.conformance.suites import state_identifiers
 
-_MOST_QUERIES = 64
+_MAX_QUERIES = 64
 
 
 def supporting_words(
@@ -32,7 +32,7 @@ def supporting_words(
     def is_doubtful(word: Word) -> bool:
         return bool(word) and not _was_run_twice(tree, word)
 
-    yield from sorted(filter(is_doubtful, taught), key=len)[:_MOST_QUERIES]
+    yield from sorted(filter(is_doubtful, taught), key=len)[:_MAX_QUERIES]
     identifiers = state_identifiers(model)
     for state, access in access_words(model).items():
         yield from filter(is_doubtful, (access + suffix for suffix in identifiers[state]))

@@ -18,14 +18,14 @@ from lstar.learning import learn
 from lstar.result import Guarantee, Result, Stop
 from lstar.schema.content import EMPTY, Content, any_order, element, occurring
 from lstar.schema.deterministic import express
+from oracles.equivalence.pac import PacSeries
 from oracles.schemas.neighbours import Neighbours
 from oracles.schemas.places import Place
 from oracles.schemas.validator import ChildrenTeacher, Validator
-from oracles.testing import PacTests
 
-MOST_STATES = 150
+MAX_STATES = 150
 _FEW_STATES = 10
-_MOST_EXAMPLES = 30
+_MAX_EXAMPLES = 30
 _MANY = 5
 _UNORDERED = "children in random order within the learned counts, half of them with one edit"
 
@@ -102,11 +102,11 @@ class ContentLearner:
             # Many states most often mean a long sequence, which TTT learns at a cubic cost.
             result = (
                 self._attempt(_FEW_STATES)
-                or self._attempt(MOST_STATES, partial(Neighbours, examples))
-                or self._attempt(MOST_STATES)
+                or self._attempt(MAX_STATES, partial(Neighbours, examples))
+                or self._attempt(MAX_STATES)
             )
             if result is None:
-                return f"its automaton has more than {MOST_STATES} states"
+                return f"its automaton has more than {MAX_STATES} states"
             dfa: Any = result.automaton
             if not self._admit(*_gaps(dfa)):
                 content, widened = express(dfa)
@@ -172,7 +172,7 @@ class ContentLearner:
         if not all(map(content.accepts, self._examples)):
             return None
         self._settings["delta"] /= 2
-        tests = PacTests(self._settings["epsilon"], self._settings["delta"], "tight")
+        tests = PacSeries(self._settings["epsilon"], self._settings["delta"], "tight")
         base = min(self._examples, key=len)
         pairs = [base + pair for pair in islice(combinations(self._names, 2), 200)]
         draws = islice(self._draws(content), tests.begin_test())
@@ -217,7 +217,7 @@ def _telling(words: Iterable[Children]) -> list[Children]:
     seen: set[object] = set()
     for word in sorted(words, key=lambda word: (len(word), word)):
         pairs = zip(("", *word), (*word, ""), strict=True)
-        shown = {*word, *(pairs if len(chosen) < _MOST_EXAMPLES and len(word) < 50 else ())}
+        shown = {*word, *(pairs if len(chosen) < _MAX_EXAMPLES and len(word) < 50 else ())}
         if shown - seen:
             chosen.append(word)
             seen.update(shown)

@@ -3,38 +3,45 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
-from pathlib import Path
 from typing import Any, Unpack
 
-from lstar.alphabet import Alphabet, Symbols, Word
-from lstar.automata import Dfa
+from lstar.alphabet import Symbols, Word
 from lstar.teacher import Restart
 from oracles import search
-from oracles.blackbox import BlackBoxTeacher
-from oracles.box import SPOT_CHECKS, BoxOptions
-from oracles.functions import FunctionOracle
-from oracles.store import Store
+from oracles.equivalence import PacTest, Search, known_answers
+from oracles.equivalence.chain import Confirmed
+from oracles.equivalence.growth import GrowthCheck
+from oracles.equivalence.pac import exact_length
+from oracles.equivalence.support import Support, require_accepted_word
+from oracles.membership.stored import SPOT_CHECKS
+from oracles.membership.words import WordCache
+from oracles.options import BoxOptions, split_options
+from oracles.targets.base import Heard
+from oracles.targets.function import FunctionTarget
+from oracles.teachers.composed import ComposedTeacher
 
-_AT_ONCE = 256
+_AT_ONCE = 256  # documents in memory
 _NEAR_CHILDREN = search.in_order(search.short_words, search.NEAR)
 
 
-class _Digests(Alphabet):
+class _Documents(FunctionTarget):
     """Documents are too long to keep, so the cache knows each by the bytes of its digest."""
 
+    can_spell_stored = False
     in_hand: dict[Word, bytes]
 
-    def decode(self, word: Iterable[int]) -> Symbols:
-        return self.in_hand[tuple(word)]
+    def spell(self, words: Sequence[Word]) -> list[Symbols]:
+        return [self.in_hand[digest] for digest in words]
 
 
-class Validator(FunctionOracle):
+class Validator(WordCache):
+    target: _Documents
+
     def __init__(self, function: Callable[[bytes], Any], **options: Unpack[BoxOptions]) -> None:
-        self._digests: Any = _Digests(range(256))
-        super().__init__(function, self._digests, Dfa, False, **options)
-        self._cache_file = Path()
+        calling, caching = split_options(options)
+        super().__init__(_Documents(function, range(256), **calling), **caching)
         self._unchecked = {True: SPOT_CHECKS // 2, False: SPOT_CHECKS // 2}
 
     def accepts(self, documents: Iterable[bytes], again: bool = False) -> list[bool]:
@@ -43,7 +50,7 @@ class Validator(FunctionOracle):
         waiting = map(self._in_time, documents)
         while batch := list(islice(waiting, _AT_ONCE)):
             words = [tuple(hashlib.blake2b(each, digest_size=16).digest()) for each in batch]
-            self._digests.in_hand = dict(zip(words, batch, strict=True))
+            self.target.in_hand = dict(zip(words, batch, strict=True))
             self._check_some(words)
             verdicts += map(bool, self.ask(words))
             if again:
@@ -58,19 +65,40 @@ class Validator(FunctionOracle):
     def accepts_one(self, document: bytes) -> bool:
         return self.accepts([document])[0]
 
-    def spot_check(self, store: Store) -> None:
-        """A digest cannot be asked, so the first stored answers are checked when they come up."""
-        self._cache_file = store.path
-
     def _check_some(self, words: list[Word]) -> None:
+        """A digest cannot be asked, so the first stored answers are checked when they come up."""
+        stored = self.stored.answers
         for word in words if any(self._unchecked.values()) else ():
-            if (
-                word in self.stored
-                and word not in self.known
-                and self._unchecked[self.stored[word]]
-            ):
-                self._unchecked[self.stored[word]] -= 1
-                self.check_stored([word], self._cache_file)
+            if word in stored and word not in self.known and self._unchecked[stored[word]]:
+                self._unchecked[stored[word]] -= 1
+                self.stored.check([word])
+
+
+class _Children(FunctionTarget):
+    """Asks a sequence of names by way of the function, which builds the document that has them."""
+
+    def __init__(
+        self, validator: Validator, document: Callable[[Any], bytes], names: Sequence[str]
+    ) -> None:
+        super().__init__(document, names)
+        self._validator = validator
+
+    def call(self, words: Sequence[Word], heard: Heard, afresh: bool = False) -> None:
+        self.budget.calls += len(words)
+        verdicts = self._validator.accepts(map(self.function, self.spell(words)), afresh)
+        for word, verdict in zip(words, verdicts, strict=True):
+            heard(word, verdict)
+
+
+class _ChildrenCache(WordCache):
+    def confirm(self, words: Iterable[Word]) -> None:
+        """The validator has the votes, and so settles any dispute."""
+        doubted = list(words)
+        try:
+            self.target.call(doubted, lambda *_: None, afresh=True)
+        except Restart:  # it has overturned an answer
+            self.target.call(doubted, self._correct)
+            raise
 
 
 def _bounded_search(scene: search.Scene) -> Iterable[Word]:
@@ -87,11 +115,10 @@ def _returning_names(scene: search.Scene) -> Iterator[Word]:
                 yield (*scene.access[state], name, *scene.completion[after])
 
 
-class ChildrenTeacher(BlackBoxTeacher):
-    """Asks a sequence of names by way of `document`, which builds the document that has them."""
+class ChildrenTeacher(ComposedTeacher):
+    """Teaches which sequences of `names` the validator accepts inside `document`."""
 
     learner = "ttt"
-    finds_limits = False
 
     def __init__(
         self,
@@ -99,35 +126,21 @@ class ChildrenTeacher(BlackBoxTeacher):
         document: Callable[[Any], bytes],
         names: Sequence[str],
         examples: Iterable[Symbols],
-        **settings: Any,
+        effort: float,
+        epsilon: float,
+        delta: float,
+        seed: int,
     ) -> None:
         strategy = search.in_order(_bounded_search, _returning_names, search.long_loops)
+        support = Support()
         super().__init__(
-            document,
-            names,
-            examples,
-            kind=Dfa,
-            hints=False,
-            timeout=None,
-            strategy=strategy,
-            **settings,
+            _ChildrenCache(_Children(validator, document, names)),
+            support.when_doubled,
+            GrowthCheck(support),
+            Confirmed(known_answers, Search(strategy, effort), PacTest(epsilon, delta)),
+            support,
+            require_accepted_word,
+            exact_length,
+            examples=examples,
+            seed=seed,
         )
-        self._validator, self._document = validator, document
-
-    def _documents(self, words: Iterable[Word]) -> Iterable[bytes]:
-        return (self._document(self.alphabet.decode(word)) for word in words)
-
-    def call(self, words: Sequence[Word], heard: Callable[[Word, Hashable], None]) -> None:
-        self.budget.calls += len(words)
-        for word, verdict in zip(
-            words, self._validator.accepts(self._documents(words)), strict=True
-        ):
-            heard(word, verdict)
-
-    def confirm(self, words: Iterable[Word]) -> None:
-        doubted = list(words)
-        try:
-            self._validator.accepts(self._documents(doubted), again=True)
-        except Restart:  # the votes have overturned an answer
-            self.call(doubted, self.correct)
-            raise

@@ -14,8 +14,7 @@ from typing import Any
 from lstar.alphabet import Alphabet, Word
 from lstar.errors import CacheError, FormatError, InputError
 from lstar.values import StandIn, StandIns, from_plain, plain_symbols, to_plain
-from oracles.identity import Identity as Identity
-from oracles.identity import identify as identify
+from oracles.identity import Identity
 
 APPLICATION_ID = int.from_bytes(b"LSTR")
 VERSION = 1
@@ -84,7 +83,7 @@ class Store:
             difference = f"was made before the code of {stored.name} changed, or its settings"
         raise CacheError(
             f"{self.path} {difference}. Use a new cache file or, if the answers are still the "
-            "same, trust_cache=True (--trust-cache)"
+            "same, trust_cache=True"
         )
 
     def label(self, identity: Identity) -> None:

@@ -1,25 +1,20 @@
-"""What the answers so far say about a hypothesis."""
+"""Find the known answers that a hypothesis contradicts."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import chain, islice
 
 import numpy as np
 
 from lstar.alphabet import Codebook, Integers, Word
-from lstar.arrays import row_keys
 from lstar.automata import Automaton
-from lstar.automata.analysis import separator
 from lstar.automata.batches import WordBatch
-from oracles.search import Scene
 
-_SHORT = 32
-_TWINS = 3
+_SHORT = 32  # symbols; few words of a search are longer
 
 
-class Evidence:
+class AnswerIndex:
     """Follows a growing cache in arrays, so that all of it is checked against each hypothesis.
 
     The few long words take most of the steps, so they are run only if all short ones agree.
@@ -67,35 +62,3 @@ class _Tier:
         wrong = np.flatnonzero(predicted != self._codes)
         for index in wrong[np.argsort(self._batch.lengths[wrong], kind="stable")]:
             yield self.words[index]
-
-
-def supporting_words(scene: Scene) -> Iterator[Word]:
-    """The words that a hypothesis rests on: one wrong answer would show among them.
-
-    A hypothesis that agrees with the whole cache must make an exception for a wrongly answered
-    word. That takes an arrow of its own, or a copy of a state that differs from it in one place.
-    """
-    yield from scene.examples
-    for state in scene.live:
-        access = scene.access[state]
-        yield access
-        for group, target in scene.exits[state]:
-            yield (*access, group[0])
-            yield (*access, group[0], *scene.completion[target])
-    firsts = scene.representatives
-    for state, twin, symbol in _twins(scene, firsts):
-        targets = scene.successors[state][symbol], scene.successors[twin][symbol]
-        yield (*scene.access[state], symbol, *separator(scene.hypothesis, *targets, firsts))
-
-
-def _twins(scene: Scene, symbols: list[int]) -> Iterator[tuple[int, int, int]]:
-    """Pairs of states whose transitions differ for one class of symbols alone, and that class."""
-    states = list(scene.access)
-    rows = np.hstack([scene.hypothesis.transitions[:, symbols], scene.hypothesis.codes])[states]
-    for column, symbol in enumerate(symbols):
-        masked, alike = rows.copy(), defaultdict[bytes, list[int]](list)
-        masked[:, column] = 0
-        for state, key in zip(states, row_keys(masked), strict=True):
-            for twin in alike[key][:_TWINS]:
-                yield from ((state, twin, symbol), (twin, state, symbol))
-            alike[key].append(state)

@@ -9,7 +9,7 @@ from lstar.alphabet import Alphabet, Word, brief
 from lstar.errors import BoxError, FlakyError
 
 _MIN_HINT = 3  # shorter text after a hyphen is asked anyway, as one of the short words
-_REAL_LENGTH = 1000
+_REAL_LENGTH = 1000  # symbols; hardly any real input is longer
 _GUARD_SLACK = 20  # digits in the other fields of a shortest word
 
 
@@ -22,8 +22,10 @@ class Scope:
         self._hints: set[str] = set()
         self.given: set[Word] = set()
         """The user's own words, which are no hints."""
+        self.optional: frozenset[int] = frozenset()
+        """Symbols that we added to the alphabet."""
         self.left_out: frozenset[int] = frozenset()
-        """Symbols that we added to the alphabet, and had to take back."""
+        """Those of them that we had to take back."""
         self.postponed: frozenset[int] = frozenset()
         """Brackets that nest, while the rest of the language is learned."""
         self.is_everything = True
@@ -44,6 +46,9 @@ class Scope:
         if self._hints and self.is_option(word) and word not in self.given:
             return any(map(str(self._alphabet.decode(word)).__contains__, self._hints))
         return False
+
+    def kept_symbols(self) -> list[int]:
+        return [symbol for symbol in range(len(self._alphabet)) if symbol not in self.left_out]
 
     def is_option(self, word: Word) -> bool:
         return word[:1] == (self._hyphen,)

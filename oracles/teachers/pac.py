@@ -10,17 +10,20 @@ from typing import Any, Unpack
 
 from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa
-from lstar.budget import Budget, Halt
+from lstar.budget import Halt
 from lstar.errors import InputError, TeacherError
 from lstar.pac.sources import Source, draws_from, seeded
-from lstar.result import Guarantee, Stop
-from oracles.box import BoxOptions
-from oracles.functions import FunctionOracle
+from lstar.result import Stop
+from oracles.equivalence.chain import Context, Query, Verdict, stored_answers
+from oracles.equivalence.pac import PacSeries
+from oracles.membership.words import MAX_BATCH, WordCache
+from oracles.options import BoxOptions, split_options
 from oracles.samplers import RandomWords, SamplerFunction, as_sampler
-from oracles.testing import MOST_DRAWN_AT_ONCE, PacTests
+from oracles.targets.function import FunctionTarget
+from oracles.teachers.composed import ComposedTeacher
 
 
-class PacTeacher(FunctionOracle):
+class PacTeacher(ComposedTeacher):
     """IN is `function`. EX is `sampler` labelled by IN, or else `source`, which labels itself.
 
     `source` is an iterable of (word, label) pairs, or a function from a random generator to one
@@ -42,55 +45,68 @@ class PacTeacher(FunctionOracle):
         batch: bool | int = False,
         **options: Unpack[BoxOptions],
     ) -> None:
-        super().__init__(function, alphabet, kind, batch, **options)
+        calling, caching = split_options(options)
+        cache = WordCache(FunctionTarget(function, alphabet, kind, batch, **calling), **caching)
+        self._test = _FreshDraws(cache, PacSeries(epsilon, delta, schedule), sampler, source, seed)
+        super().__init__(cache, self._test, stored_answers, seed=seed)
+
+    @property
+    def draws_used(self) -> int:
+        """How many draws from EX all tests together have looked at."""
+        return self._test.used
+
+
+class _FreshDraws:
+    """The PAC test on a distribution that is fixed, so that no draw need be thrown away."""
+
+    def __init__(
+        self,
+        cache: WordCache,
+        series: PacSeries,
+        sampler: SamplerFunction | None,
+        source: Source | None,
+        seed: int | None,
+    ) -> None:
         if sampler is not None and source is not None:
             raise InputError("give a sampler or a source of labelled words, not both")
-        self._tests = PacTests(epsilon, delta, schedule)
-        self.draws_used = 0
-        """How many draws from EX all tests together have looked at."""
+        self._cache, self._series, self.used = cache, series, 0
         self._rng = seeded(seed)
-        self._sampler = as_sampler(RandomWords(self.alphabet) if sampler is None else sampler)
+        self._sampler = as_sampler(
+            RandomWords(self._cache.alphabet) if sampler is None else sampler
+        )
         for word in self._sampler.fixed_words():
-            self.alphabet.encode(word, "the sample")
+            self._cache.alphabet.encode(word, "the sample")
         self._source = None if source is None else draws_from(source, self._rng)
         # Draws that no test has looked at are still fresh, so they wait here for the next one.
         self._fresh: deque[tuple[Word, Any]] = deque()
 
-    def begin(self, budget: Budget) -> None:
-        self._tests.begun = 0
+    def begin(self, context: Context) -> None:
+        self._series.begun = 0
         if not self._fresh:
-            self._draw_ahead(self._tests.next_draws)  # a stray symbol shows before any query
-        super().begin(budget)
+            self._draw_ahead(self._series.next_draws)  # a stray symbol shows before any query
 
-    def test(self, hypothesis: Automaton) -> Word | Guarantee:
-        verdict = self._sample(hypothesis)
-        if isinstance(verdict, Guarantee) and (word := self.stored_against(hypothesis)) is not None:
-            return word
-        return verdict
-
-    def _sample(self, hypothesis: Automaton) -> Word | Guarantee:
-        draws = self._draws(self._tests.begin_test())
+    def __call__(self, query: Query) -> Verdict:
+        draws = self._draws(self._series.begin_test())
         if self._source is None:
-            return self._tests.judge(
-                self, hypothesis, map(itemgetter(0), draws), str(self._sampler)
-            )
+            return self._series.judge(query, map(itemgetter(0), draws), str(self._sampler))
         accepted = 0
         for word, label in draws:
-            output = self.output_for(label)
-            if output != hypothesis.predict(word):
-                if output != (answer := self.ask([word])[0]):
+            output = self._cache.output_for(label)
+            if output != query.model.predict(word):
+                if output != (answer := self._cache.ask([word])[0]):
                     raise TeacherError(
-                        f"the source labels {self.alphabet.quote(word)} as {brief(label)}, "
+                        f"the source labels {self._cache.alphabet.quote(word)} as {brief(label)}, "
                         f"but the black box answers {brief(answer)}"
                     )
                 return word
             accepted += bool(output)
-        return self._tests.passed("your labelled words", accepted if self.kind is Dfa else None)
+        is_dfa = self._cache.kind is Dfa
+        return self._series.passed("your labelled words", accepted if is_dfa else None)
 
     def _draws(self, needed: int) -> Iterator[tuple[Word, Any]]:
         for taken in range(needed):
             if not self._fresh:
-                self.budget.check_time()
+                self._cache.budget.check_time()
                 self._draw_ahead(needed - taken)
             if not self._fresh:
                 raise Halt(
@@ -98,14 +114,14 @@ class PacTeacher(FunctionOracle):
                     f"the labelled words ran out after {taken:,} of the {needed:,} fresh ones "
                     "that the last test needed",
                 )
-            self.draws_used += 1
+            self.used += 1
             yield self._fresh.popleft()
 
     def _draw_ahead(self, wanted: int) -> None:
-        count = min(wanted, MOST_DRAWN_AT_ONCE)
+        count = min(wanted, MAX_BATCH)
         if self._source is None:
-            words = self._sampler.draw_encoded(self._rng, count, self.alphabet)
+            words = self._sampler.draw_encoded(self._rng, count, self._cache.alphabet)
             self._fresh.extend(zip(words, repeat(None)))
             return
         for word, label in islice(self._source, count):
-            self._fresh.append((self.alphabet.encode(word, "the sample"), label))
+            self._fresh.append((self._cache.alphabet.encode(word, "the sample"), label))

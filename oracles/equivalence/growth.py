@@ -1,4 +1,4 @@
-"""Evidence that a target is not regular."""
+"""Stop a run whose hypotheses keep growing, and say why the target is probably not regular."""
 
 from __future__ import annotations
 
@@ -10,18 +10,82 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from lstar.alphabet import Word
+from lstar.automata import Dfa
+from lstar.budget import Halt
 from lstar.errors import BoxError
-from lstar.teacher import Oracle
-from oracles.box import GO_ON
+from lstar.result import Stop, counted
+from lstar.teacher import MembershipOracle
+from oracles.equivalence.chain import Context, Query
+from oracles.equivalence.support import Support
 from oracles.search import Scene
 from oracles.search.vocabulary import BRACKETS
 
+MAX_STATES = 1000
+"""Where a run stops by itself, unless the user sets `max_states`."""
+GO_ON = "To go on all the same, set max_states="
 PROVEN_DEPTH = 128
 _DEEPEST = 100_000
 _LEAST_REPEATS = 3
 _LONGEST_UNIT = 6
 _TRIES_PER_ROUND = 4
 _TRIES_PER_SHAPE = 20
+_NESTED_ROUNDS, _NESTED_LENGTH = 10, 12  # enough to show a level or two of brackets in the model
+
+
+class GrowthCheck:
+    """Halts once the target is seen to count. If it counts brackets, the rest is learned first."""
+
+    def __init__(self, support: Support) -> None:
+        self._support = support
+
+    def begin(self, context: Context) -> None:
+        self._context, self._cache = context, context.word_cache
+        self._probe = CountingProbe(self._cache, context.max_states)
+        self._nesting: str | None = None
+        self.nested_rounds = 0
+        self._cache.scope.postponed = frozenset()
+        if context.max_states == math.inf:
+            context.budget.limit_states(MAX_STATES, self._too_many_states)
+
+    def __call__(self, query: Query) -> None:
+        if not (found := self._probe.evidence(query.scene, self._cache.scope.postponed)):
+            return
+        if self._nesting or not found.brackets:
+            self._halt(query, self._nesting or found.reason)
+        self._nesting = found.reason
+        self._cache.scope.postpone(found.brackets)
+
+    def nested_words(self, query: Query) -> Word | None:
+        """All else is learned, so the shortest known words with brackets get their turn."""
+        if not self._nesting:
+            return None
+        self.nested_rounds += 1
+        scope, words = self._cache.scope, self._cache.conflicts(query.minimal, in_scope=False)
+        word = next((w for w in words if not scope.postponed.isdisjoint(w)), ())
+        is_last = not 0 < len(word) <= _NESTED_LENGTH or self.nested_rounds > _NESTED_ROUNDS
+        if is_last or scope.withholds(word):
+            self._halt(query, self._nesting)
+        return word
+
+    def _halt(self, query: Query, reason: str) -> None:
+        self._support(query)
+        raise Halt(Stop.GROWING, f"{reason}. {self._probe.advice}")
+
+    def _too_many_states(self) -> Halt:
+        if self._nesting:
+            return Halt(Stop.GROWING, f"{self._nesting}. {GO_ON}")
+        cache = self._cache
+        reason = (
+            f"the states kept growing, past {MAX_STATES:,}: the target is not regular, or is very "
+            "large. "
+        )
+        if cache.kind is not Dfa and len(outputs := set(cache.known.values())) > MAX_STATES // 2:
+            reason += f"It gave {counted(len(outputs), 'different output')}. "
+        latest = self._context.counterexamples[-3:] or list(cache.known)[-3:]
+        reason += (
+            f"It was still showing new ones on {', '.join(map(cache.alphabet.quote, latest))}. "
+        )
+        return Halt(Stop.GROWING, reason + GO_ON)
 
 
 class _Run(NamedTuple):
@@ -59,7 +123,7 @@ class CountingProbe:
     A target that stops counting within the user's `max_states` is not reported.
     """
 
-    def __init__(self, oracle: Oracle, max_states: float) -> None:
+    def __init__(self, oracle: MembershipOracle, max_states: float) -> None:
         self._oracle = oracle
         self._tried: dict[tuple[Word, ...], set[Word]] = defaultdict(set)
         self._depth = PROVEN_DEPTH

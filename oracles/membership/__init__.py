@@ -1,0 +1,1 @@
+"""Membership queries travel: cache in memory → cache file → votes and budget → target."""

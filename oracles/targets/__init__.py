@@ -1,0 +1,1 @@
+"""Systems under learning: what one call to a black box does."""
