@@ -225,7 +225,7 @@ def test_too_much_noise_stops_soon_with_votes_that_suffice():
     with pytest.raises(FlakyError, match="are outvoted") as caught:
         learn(2)
     assert caught.value.result.cost.calls < 3000
-    assert same(learn(int(re.search(r"--votes (\d+)", str(caught.value))[1])).automaton, INT)
+    assert same(learn(int(re.search(r"votes=(\d+)", str(caught.value))[1])).automaton, INT)
 
 
 def test_answers_that_never_agree_are_an_error():

@@ -8,10 +8,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, TypeAlias
 
-from lstar.alphabet import Symbols, Word
+from lstar.alphabet import Symbols, Word, brief
 from lstar.automata import Automaton
 from lstar.budget import Budget
-from lstar.errors import InputError
+from lstar.errors import InputError, TeacherError
 from lstar.pac.sources import seeded
 from lstar.result import Guarantee
 from oracles.membership.cache import Cache
@@ -95,6 +95,12 @@ class Chain:
             if isinstance(verdict := oracle(query), Guarantee):
                 query.guarantee = verdict
             elif verdict is not None:
+                symbols = range(len(query.cache.alphabet))
+                if not (isinstance(verdict, tuple) and all(map(symbols.__contains__, verdict))):
+                    raise TeacherError(
+                        f"an equivalence oracle gave {brief(verdict)}, which is no encoded word; "
+                        "use query.cache.alphabet.encode"
+                    )
                 return verdict
         return None
 

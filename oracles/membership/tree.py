@@ -7,9 +7,10 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, Unpack
 
-from lstar.alphabet import Word
+from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Mealy
 from lstar.budget import Budget
+from lstar.errors import InputError
 from lstar.formats.json_model import to_json
 from lstar.learners.counterexamples import cut_at_difference
 from lstar.observations import ObservationTree
@@ -29,6 +30,8 @@ class TreeCache(Cache[SystemTarget]):
     tree: ObservationTree
 
     def __init__(self, target: SystemTarget, **options: Unpack[CacheOptions]) -> None:
+        if not isinstance(target, SystemTarget):
+            raise InputError(f"a TreeCache needs a SystemTarget, not {brief(target)}")
         super().__init__(target, **options)
         self.tree = ObservationTree(Mealy)
         self.position: Word = ()

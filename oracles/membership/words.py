@@ -10,10 +10,10 @@ from itertools import chain, compress, filterfalse
 from pathlib import Path
 from typing import Any, Unpack
 
-from lstar.alphabet import Word
+from lstar.alphabet import Word, brief
 from lstar.automata import Automaton, Dfa, Moore
 from lstar.budget import Budget
-from lstar.errors import BoxError, FlakyError
+from lstar.errors import BoxError, FlakyError, InputError
 from lstar.teacher import Restart
 from oracles.answers import plain_answer
 from oracles.hints import Hints
@@ -22,7 +22,7 @@ from oracles.membership.cache import Cache
 from oracles.membership.conflicts import AnswerIndex
 from oracles.membership.scope import Scope
 from oracles.membership.store import Store
-from oracles.options import CacheOptions
+from oracles.options import BoxOptions, CacheOptions, split_options
 from oracles.programs import Program
 from oracles.targets.function import FunctionTarget
 from oracles.testing import PAUSE
@@ -35,6 +35,8 @@ class WordCache(Cache[FunctionTarget]):
     """A target of no set kind is a `Dfa` until an answer is no truth value, and then a `Moore`."""
 
     def __init__(self, target: FunctionTarget, **options: Unpack[CacheOptions]) -> None:
+        if not isinstance(target, FunctionTarget):
+            raise InputError(f"a WordCache needs a FunctionTarget, not {brief(target)}")
         super().__init__(target, **options)
         self.kind = target.kind or Dfa
         self.known: dict[Word, Hashable] = {}
@@ -175,3 +177,15 @@ class WordCache(Cache[FunctionTarget]):
         self._remember({word: answer})
         self._index = AnswerIndex(self.known)
         self.when_revised()
+
+
+def cached_function(
+    function: Callable[[Any], Any],
+    alphabet: Iterable[Hashable],
+    kind: type[Automaton] | None,
+    batch: bool | int,
+    hints: bool = False,
+    **options: Unpack[BoxOptions],
+) -> WordCache:
+    calling, caching = split_options(options)
+    return WordCache(FunctionTarget(function, alphabet, kind, batch, hints, **calling), **caching)

@@ -18,12 +18,11 @@ from oracles.equivalence.limits import LengthLimits
 from oracles.equivalence.pac import exact_length
 from oracles.equivalence.support import Support, require_accepted_word
 from oracles.hints.collecting import collect
-from oracles.membership.words import WordCache
-from oracles.options import BoxOptions, split_options
+from oracles.membership.words import WordCache, cached_function
+from oracles.options import BoxOptions
 from oracles.programs import Program
 from oracles.samplers import SamplerFunction, word_list
 from oracles.search import Strategy
-from oracles.targets.function import FunctionTarget
 from oracles.teachers.composed import ComposedTeacher
 from oracles.teachers.notes import notes_on_examples
 
@@ -67,9 +66,7 @@ class BlackBoxTeacher(ComposedTeacher):
         given, optional = [*positive, *negative], ""
         if alphabet is None:
             alphabet, optional = _default_alphabet(function, given)
-        calling, caching = split_options(options)
-        target = FunctionTarget(function, alphabet, kind, batch, hints, **calling)
-        cache = WordCache(target, **caching)
+        cache = cached_function(function, alphabet, kind, batch, hints, **options)
         directed, support = Search(strategy, effort), Support()
         growth, pac = GrowthCheck(support), PacTest(epsilon, delta, sampler, schedule)
         self._limits = limits = LengthLimits(
@@ -81,9 +78,9 @@ class BlackBoxTeacher(ComposedTeacher):
         )
         steps = self._read_hints, limits.carry_over, support.when_doubled, growth, limits
         super().__init__(cache, *steps, exact_length, examples=given, seed=seed)
-        encode = target.alphabet.encode
+        encode = cache.alphabet.encode
         self._expected = {encode(w): True for w in positive} | {encode(w): False for w in negative}
-        self._has_unread_hints = target.gives_hints
+        self._has_unread_hints = cache.target.gives_hints
         cache.scope.given.update(self._expected)
         cache.scope.optional = frozenset(encode(optional if sampler is None else ""))
 

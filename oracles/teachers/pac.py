@@ -16,10 +16,9 @@ from lstar.pac.sources import Source, draws_from, seeded
 from lstar.result import Stop
 from oracles.equivalence.chain import Context, Query, Verdict, stored_answers
 from oracles.equivalence.pac import PacSeries
-from oracles.membership.words import MAX_BATCH, WordCache
-from oracles.options import BoxOptions, split_options
+from oracles.membership.words import MAX_BATCH, WordCache, cached_function
+from oracles.options import BoxOptions
 from oracles.samplers import RandomWords, SamplerFunction, as_sampler
-from oracles.targets.function import FunctionTarget
 from oracles.teachers.composed import ComposedTeacher
 
 
@@ -45,8 +44,7 @@ class PacTeacher(ComposedTeacher):
         batch: bool | int = False,
         **options: Unpack[BoxOptions],
     ) -> None:
-        calling, caching = split_options(options)
-        cache = WordCache(FunctionTarget(function, alphabet, kind, batch, **calling), **caching)
+        cache = cached_function(function, alphabet, kind, batch, **options)
         self._test = _FreshDraws(cache, PacSeries(epsilon, delta, schedule), sampler, source, seed)
         super().__init__(cache, self._test, stored_answers, seed=seed)
 
