@@ -99,7 +99,7 @@ class Oracle(MembershipOracle, Protocol):
         return
 
 
-def as_oracle(teacher: Teacher | Oracle) -> Oracle:
+def as_oracle(teacher: Teacher | MembershipOracle) -> Oracle:
     needs = ("alphabet", "member", "counterexample")
     anything: Any = teacher
     if hasattr(teacher, "ask_table"):

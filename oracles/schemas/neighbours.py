@@ -11,7 +11,7 @@ from lstar.alphabet import Symbols, Word
 from lstar.automata import Dfa
 from lstar.budget import Halt
 from lstar.result import Stop
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
 class Neighbours:
@@ -21,7 +21,7 @@ class Neighbours:
     The `accepted` words supply the way to each name, and on from it.
     """
 
-    def __init__(self, accepted: Iterable[Symbols], oracle: Oracle) -> None:
+    def __init__(self, accepted: Iterable[Symbols], oracle: MembershipOracle) -> None:
         self._oracle = oracle
         self._edge = len(oracle.alphabet)  # stands for the start in `up_to`, the end in `on_from`
         self._up_to: dict[int, Word] = {self._edge: ()}
