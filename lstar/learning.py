@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstar.alphabet import Symbols, Word
+from lstar.alphabet import Symbols, Word, brief
 from lstar.automata import Automaton
 from lstar.budget import Budget, Halt
-from lstar.errors import Interrupted, LstarError, TeacherError
+from lstar.errors import InputError, Interrupted, LstarError, TeacherError
 from lstar.learners import Learner, LearnerFactory, learner_factory
 from lstar.learners.counterexamples import first_error
 from lstar.learners.grouping import Grouped
@@ -164,6 +164,8 @@ def rounds(
     """Learn step by step: yield each round before its hypothesis is tested."""
     budget = Budget(max_queries, max_seconds, max_states)
     oracle = as_oracle(teacher)
+    if not hasattr(oracle, "test"):
+        raise InputError(f"{brief(teacher)} answers only membership queries; put it in a teacher")
     return Run(oracle, learner_factory(oracle.learner if learner is None else learner), budget)
 
 

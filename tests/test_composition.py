@@ -61,14 +61,11 @@ def test_a_suite_refutes_any_wrong_hypothesis_within_its_bound(target, suite, da
 
 
 def test_wp_checks_the_output_of_each_state_of_a_function():
-    """The suffix 'a' alone tells these states apart, and shows nothing of the last one's output."""
-    hypothesis = lstar.Moore("ab", [[0, 1], [2, 2], [2, 2]], [0, 0, 1])
-    for state in range(3):
-        outputs = [0, 0, 1]
-        outputs[state] = 7
-        target = lstar.Moore("ab", hypothesis.transitions, outputs)
-        word = oracles.ComposedTeacher(cache_of(target), CompleteSuite(0)).test(hypothesis)
-        assert target.predict(word) == 7
+    """'a' and 'b' tell these states apart, and no test that ends in either reaches the start."""
+    transitions = [[1, 2], [3, 3], [2, 4], [1, 3], [4, 1]]
+    hypothesis = lstar.Moore("ab", transitions, [1, 1, 1, 0, 2])
+    target = lstar.Moore("ab", transitions, [7, 1, 1, 0, 2])
+    assert oracles.ComposedTeacher(cache_of(target), CompleteSuite(0)).test(hypothesis) == ()
 
 
 def test_wp_finds_in_a_function_what_its_bound_covers_and_claims_no_more():
@@ -147,6 +144,8 @@ def test_parts_that_do_not_fit_are_named():
     system = cache_of(random_machine(lstar.Mealy, 2, 2, seed=1))
     with pytest.raises(InputError, match="neither a WordCache"):
         oracles.ComposedTeacher(PAIRS)
+    with pytest.raises(InputError, match="only membership queries"):
+        lstar.learn(words_of())
     with pytest.raises(InputError, match="needs a FunctionTarget"):
         oracles.WordCache(PAIRS)
     with pytest.raises(InputError, match="needs a SystemTarget"):

@@ -13,6 +13,9 @@ from oracles.search import DEFAULT, Strategy
 from oracles.testing import check_effort, passes
 
 _LONGEST_RUN = 300  # inputs; past 256, where a counter of one byte wraps
+_STEPS_PER_TRANSITION = 400  # so that each is followed by many different inputs
+_LARGE, _STEPS_IF_LARGE = 80_000, 20  # beyond so many steps, each transition adds only a few
+_PATIENCE = 5  # times the longest search that did find a counterexample
 
 
 class Search:
@@ -82,4 +85,5 @@ class TourSearch:
 def _patience(model: Automaton, longest_search: int) -> float:
     """The resets and inputs to spend without a counterexample, at effort 1."""
     transitions = model.transitions.size
-    return max(min(400 * transitions, 80_000 + 20 * transitions), 5 * longest_search)
+    usual = min(_STEPS_PER_TRANSITION * transitions, _LARGE + _STEPS_IF_LARGE * transitions)
+    return max(usual, _PATIENCE * longest_search)

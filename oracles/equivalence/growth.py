@@ -23,12 +23,11 @@ from oracles.search.vocabulary import BRACKETS
 MAX_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""
 GO_ON = "To go on all the same, set max_states="
-PROVEN_DEPTH = 128
-_DEEPEST = 100_000
-_LEAST_REPEATS = 3
-_LONGEST_UNIT = 6
-_TRIES_PER_ROUND = 4
-_TRIES_PER_SHAPE = 20
+PROVEN_DEPTH = 128  # few targets count this far and then stop
+_DEEPEST = 100_000  # repeats in one word, whatever `max_states` is
+_LEAST_REPEATS = 3  # fewer are common in regular languages
+_LONGEST_UNIT = 6  # symbols that repeat together
+_TRIES_PER_ROUND, _TRIES_PER_SHAPE = 4, 20  # so that a regular target pays little for the probe
 _NESTED_ROUNDS, _NESTED_LENGTH = 10, 12  # enough to show a level or two of brackets in the model
 
 

@@ -16,7 +16,7 @@ from oracles.equivalence.chain import Context, Query, Verdict
 from oracles.samplers import Sampler, SamplerFunction, as_sampler
 from oracles.search.scene import NEARBY
 
-_MEAN_WALK = 6
+_MEAN_WALK = 6  # inputs; a missing state mostly shows within a few
 _WALKS = f"the way to a uniformly chosen state, then random inputs, {_MEAN_WALK} on average"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lstar.alphabet import Word
 from oracles.membership.words import WordCache
 
-_SHOWN = 3
+_SHOWN = 3  # examples in one note
 
 
 def notes_on_examples(cache: WordCache, examples: dict[Word, bool], passed: bool) -> Iterator[str]:

@@ -29,6 +29,9 @@ from oracles.options import BoxOptions, split_options
 from oracles.targets.system import SystemTarget
 from oracles.teachers.composed import ComposedTeacher
 
+_NEAR = 20  # inputs; a shorter counterexample costs few states even if it is wrong
+_FAR = 60  # a longer one is run again, however large the model
+
 
 class SystemTeacher(ComposedTeacher):
     """Teaches the Mealy machine of a `System`.
@@ -101,4 +104,4 @@ class SystemTeacher(ComposedTeacher):
 
 def _is_far(word: Word, query: Query) -> bool:
     """A wrong output far beyond the model would cost a state for each input before it."""
-    return len(word) > min(20 + 2 * query.minimal.size, 60)
+    return len(word) > min(_NEAR + 2 * query.minimal.size, _FAR)
