@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice, product
+from operator import countOf
 
 from lstar.alphabet import Word
 from lstar.automata import Dfa
@@ -46,7 +47,8 @@ class PacSeries:
         for batch in cache.batches(draws):
             if wrong := cache.failures(query.model, batch):
                 return wrong[0]
-            accepted += cache.ask(batch).count(True) if is_dfa else 0
+            if is_dfa:
+                accepted += countOf(map(query.context.word_cache.known.get, batch), True)
         return self.passed(distribution, accepted if is_dfa else None)
 
     def passed(self, distribution: str, accepted: int | None) -> PacGuarantee:
