@@ -6,6 +6,7 @@ import operator
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from itertools import chain, compress, filterfalse
 from pathlib import Path
 from typing import Any, Unpack
@@ -43,7 +44,6 @@ class WordCache(Cache[FunctionTarget]):
         """Every word asked so far with its output, in order."""
         function = target.function
         self.scope = Scope(self.alphabet, isinstance(function, Program) and function.takes_options)
-        self.hints = Hints(is_safe=lambda word: not self.scope.is_option(word))
         self.swept: dict[tuple[Word, Word], set[int]] = {}
         """Places (before, after) where the learner has tried many symbols, with those symbols."""
         self.when_revised: Callable[[], None] = lambda: None
@@ -51,6 +51,10 @@ class WordCache(Cache[FunctionTarget]):
         self._index = AnswerIndex(self.known)
         self._clues: dict[Word, Clue] = {}
         self._read_as_truth: dict[Word, Hashable] = {}  # in case the kind turns to Moore
+
+    @cached_property
+    def hints(self) -> Hints:
+        return Hints(is_safe=lambda word: not self.scope.is_option(word))
 
     def ask(self, words: Sequence[Word]) -> list[Hashable]:
         known, scope, kind = self.known, self.scope, self.kind

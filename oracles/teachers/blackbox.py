@@ -80,13 +80,14 @@ class BlackBoxTeacher(ComposedTeacher):
         super().__init__(cache, *steps, exact_length, examples=given, seed=seed)
         encode = cache.alphabet.encode
         self._expected = {encode(w): True for w in positive} | {encode(w): False for w in negative}
+        self._hints = cache.hints  # now, while the environment has all secrets to be kept out
         self._has_unread_hints = cache.target.gives_hints
         cache.scope.given.update(self._expected)
         cache.scope.optional = frozenset(encode(optional if sampler is None else ""))
 
     def test(self, hypothesis: Automaton) -> Word | Guarantee:
         if not isinstance(verdict := super().test(hypothesis), Guarantee):
-            self.cache.scope.watch(verdict, self.cache.hints.tokens)
+            self.cache.scope.watch(verdict, self._hints.tokens)
         return verdict
 
     def model(self, hypothesis: Automaton) -> Automaton:
@@ -100,7 +101,7 @@ class BlackBoxTeacher(ComposedTeacher):
     def _read_hints(self, query: Query) -> None:
         """After the first calls, which may import what the function needs."""
         if self._has_unread_hints:
-            hints, function = self.cache.hints, self.cache.target.function
+            hints, function = self._hints, self.cache.target.function
             hints.words, hints.constants = collect(function, self.alphabet, self._was_asked)
             self._has_unread_hints = False
 
