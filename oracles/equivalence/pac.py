@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice, product
-from operator import countOf
 
 from lstar.alphabet import Word
 from lstar.automata import Dfa
@@ -45,10 +44,10 @@ class PacSeries:
         """Label the draws of the current test by asking, up to the first disagreement."""
         cache, accepted, is_dfa = query.cache, 0, isinstance(query.model, Dfa)
         for batch in cache.batches(draws):
-            if wrong := cache.failures(query.model, batch):
+            if is_dfa and (shown := cache.traces(batch)) == query.model.traces(batch):
+                accepted += shown.count((True,))
+            elif wrong := cache.failures(query.model, batch):
                 return wrong[0]
-            if is_dfa:
-                accepted += countOf(map(query.context.word_cache.known.get, batch), True)
         return self.passed(distribution, accepted if is_dfa else None)
 
     def passed(self, distribution: str, accepted: int | None) -> PacGuarantee:
