@@ -74,16 +74,16 @@ class Run(Iterator[Round]):
             finally:
                 self._oracle.end()
         except Halt as halt:
-            self._finish(halt.stop, str(halt))
+            self.finish(halt.stop, str(halt))
         except LstarError as error:
-            error.result = self._finish(Stop.ERROR, str(error))
+            error.result = self.finish(Stop.ERROR, str(error))
             raise
         except KeyboardInterrupt:
             interrupted = Interrupted()
-            interrupted.result = self._finish(Stop.INTERRUPTED, "the run was interrupted")
+            interrupted.result = self.finish(Stop.INTERRUPTED, "the run was interrupted")
             raise interrupted from None
         else:
-            self._finish(Stop.PASSED, "the teacher found no counterexample", guarantee)
+            self.finish(Stop.PASSED, "the teacher found no counterexample", guarantee)
 
     def _loop(self) -> Generator[Round, None, Guarantee]:
         while True:
@@ -135,7 +135,8 @@ class Run(Iterator[Round]):
                     "the teacher's answers contradict each other, or the learner ignored it"
                 )
 
-    def _finish(self, stop: Stop, reason: str, guarantee: Guarantee | None = None) -> Result:
+    def finish(self, stop: Stop, reason: str, guarantee: Guarantee | None = None) -> Result:
+        """Set `result` from the last hypothesis. It asks no query, so a stuck run allows it."""
         if not self._number:
             reason += " before the first hypothesis, so the model is only a blank"
         model = self._oracle.model(self._best)

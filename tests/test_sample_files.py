@@ -164,7 +164,7 @@ def test_a_comma_among_blanks_is_not_guessed():
 
 
 def test_a_large_file_is_refused_by_its_beginning(command_here, tmp_path, monkeypatch):
-    monkeypatch.setattr("lstar.cli.infer_run._LARGE_FILE", 100)
+    monkeypatch.setattr("lstar.cli.commands.infer._LARGE_FILE", 100)
     rows = "".join(f"{n % 2} 9 {' '.join(f'{n:09b}')}\n" for n in range(500))
     (tmp_path / "a.dat").write_text("500 2\n" + rows)
     assert command_here("infer", "a.dat").returncode == 0

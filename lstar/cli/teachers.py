@@ -24,8 +24,9 @@ from lstar.formats import load
 from lstar.formats.tables import parse_tokens
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
-from oracles.box import Box
+from oracles.membership.cache import Cache
 from oracles.samplers import Mixture, Mutations, RandomWords
+from oracles.teachers.composed import ComposedTeacher
 from oracles.workers import is_async
 
 _DASK_PATIENCE = 10  # seconds; a mistyped address should fail soon
@@ -145,9 +146,9 @@ def calling(options: Calling, stack: ExitStack) -> dict[str, Any]:
     return settings | {"workers": stack.enter_context(client)}
 
 
-def rescue_answers(teacher: Oracle) -> Path | None:
+def rescue_answers(teacher: object) -> Path | None:
     """Put what a broken-off run has asked into a new cache file."""
-    if not (isinstance(teacher, Box) and teacher.remembered()):
+    if not (isinstance(teacher, ComposedTeacher | Cache) and teacher.remembered()):
         return None
     path = spare_file(".sqlite")
     try:

@@ -1,4 +1,4 @@
-"""Active learners. Each is built from an `Oracle`, and sees the target through nothing else."""
+"""Active learners. Each sees the target only through a `MembershipOracle`."""
 
 from lstar.errors import InputError
 from lstar.learners.lsharp import LSharp

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lstar.alphabet import Word
 from lstar.automata import Automaton
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
 class Fault(NamedTuple):
@@ -18,7 +18,7 @@ class Fault(NamedTuple):
     suffix: Word
 
 
-def first_error(oracle: Oracle, hypothesis: Automaton, word: Word) -> Word | None:
+def first_error(oracle: MembershipOracle, hypothesis: Automaton, word: Word) -> Word | None:
     """The word up to the first output that the hypothesis gets wrong, or None if it gets none."""
     return cut_at_difference(word, oracle.traces([word])[0], hypothesis.trace(word))
 
@@ -44,7 +44,7 @@ def find_flip(low: int, high: int, like_low: Callable[[int], bool]) -> int:
 
 
 def find_fault(
-    oracle: Oracle,
+    oracle: MembershipOracle,
     access: Callable[[int], Word],
     word: Word,
     states: Sequence[int],

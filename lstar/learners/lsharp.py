@@ -23,11 +23,11 @@ from lstar.errors import TeacherError
 from lstar.learners.counterexamples import find_fault
 from lstar.learners.distinguishing import Distinguisher
 from lstar.observations import ObservationTree
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
 class LSharp:
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: MembershipOracle) -> None:
         self._oracle = oracle
         # A teacher that keeps a tree shares it, and so its tests count as observations too.
         self._tree = oracle.tree or ObservationTree(oracle.kind)

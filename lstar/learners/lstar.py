@@ -6,13 +6,13 @@ from lstar.alphabet import Word
 from lstar.automata import Automaton
 from lstar.learners.counterexamples import find_fault
 from lstar.learners.table import ObservationTable
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
 class Angluin:
     """The algorithm as published: every prefix of a counterexample goes into S."""
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: MembershipOracle) -> None:
         self.oracle = oracle
         self.table = ObservationTable(oracle)
 

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 from lstar.alphabet import Word
 from lstar.automata import Automaton
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 
 class Learner(Protocol):
@@ -22,4 +22,4 @@ class Learner(Protocol):
         """
 
 
-LearnerFactory: TypeAlias = Callable[[Oracle], Learner]
+LearnerFactory: TypeAlias = Callable[[MembershipOracle], Learner]

@@ -23,7 +23,7 @@ from lstar.automata import Automaton, Dfa
 from lstar.learners.counterexamples import Fault, find_fault
 from lstar.learners.protocol import Learner
 from lstar.learners.ttt import Transition, Ttt
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 _DEAD = -1
 _SHORT_SPINE = 12  # up to here every suffix is tried, which finds forms that nothing else suggests
@@ -32,7 +32,7 @@ _GUESSES = 3
 _NARROW = 16  # symbols
 
 
-def sparse(oracle: Oracle) -> Learner:
+def sparse(oracle: MembershipOracle) -> Learner:
     """Only a DFA has a dead state, so TTT learns the other kinds."""
     return SparseDfa(oracle) if oracle.kind is Dfa else Ttt(oracle)
 
@@ -56,7 +56,7 @@ def _usual_end(node: _Node) -> _Node:
 
 
 class SparseDfa:
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: MembershipOracle) -> None:
         self._oracle = oracle
         self._width = len(oracle.alphabet)
         self._suffixes: list[Word] = [()]

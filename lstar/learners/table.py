@@ -20,7 +20,7 @@ from lstar.automata import Automaton
 from lstar.errors import InputError
 from lstar.learners.snapshot import Breach, TableSnapshot
 from lstar.prefixes import PrefixTree
-from lstar.teacher import Oracle, Teacher, as_oracle
+from lstar.teacher import MembershipOracle, Teacher, as_oracle
 
 _NONE = -1
 
@@ -37,7 +37,7 @@ class Inconsistency(NamedTuple):
 class ObservationTable:
     """Rows are the words of S and S·A, columns the words of E. Only changing it asks queries."""
 
-    def __init__(self, teacher: Teacher | Oracle) -> None:
+    def __init__(self, teacher: Teacher | MembershipOracle) -> None:
         self._oracle = as_oracle(teacher)
         self._alphabet = self._oracle.alphabet
         self._codebook = Codebook(self._oracle.kind.fixed_values)

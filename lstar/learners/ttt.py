@@ -22,7 +22,7 @@ from lstar.arrays import with_room
 from lstar.automata import Automaton
 from lstar.errors import TeacherError
 from lstar.learners.counterexamples import Fault, cut_at_difference, find_fault
-from lstar.teacher import Oracle
+from lstar.teacher import MembershipOracle
 
 Outcome: TypeAlias = tuple[Hashable, ...]
 Transition: TypeAlias = tuple[int, int]
@@ -50,7 +50,7 @@ class Node:
 
 
 class Ttt:
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: MembershipOracle) -> None:
         self._oracle = oracle
         self._codebook = Codebook(oracle.kind.fixed_values)
         self._width = len(oracle.alphabet)

@@ -21,7 +21,7 @@ from lstar.schema.model import ElementType, Schema
 from lstar.schema.reading import read
 from lstar.schema.single_occurrence import EDGE, single_occurrence
 from lstar.schema.sources import Sources, documents
-from oracles.box import BoxOptions
+from oracles.options import BoxOptions
 from oracles.schemas.contents import Children, ContentLearner, Learned, examples_at
 from oracles.schemas.flattening import by_name
 from oracles.schemas.places import Place, Stock

@@ -1,10 +1,8 @@
 """`lstar infer`: passive learning from files of words."""
 
-import time
 from contextlib import suppress
 from typing import Any, cast
 
-from lstar.alphabet import brief
 from lstar.automata import Automaton, Dfa
 from lstar.cli.options.declaring import flag_of, present
 from lstar.cli.options.learners import Infer
@@ -20,7 +18,6 @@ from lstar.passive import Sample, fit, read_lists, read_sample
 from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.inference import check_room
 from lstar.result import counted, percent
-from lstar.values import to_plain
 
 _LARGE_FILE = 20_000_000  # bytes; reading more takes long enough to be worth a preview
 
@@ -33,7 +30,6 @@ def infer(options: Infer) -> Status:
             _refuse_by_preview(options)
             whole = _read(options)
             sample, held = _split(whole, options)
-            started = time.monotonic()
             with spinner(lambda: f"Learning from {counted(len(sample.distinct), 'word')}"):
                 found = fit(
                     sample, method=options.method, k=options.k, mislabelled=options.mislabelled
@@ -41,31 +37,19 @@ def infer(options: Infer) -> Status:
     except OutOfTimeError as error:
         complain(options.explain(error))
         return Status.LIMIT
-    model, seconds = found.automaton, time.monotonic() - started
-    method = found.method if found.k is None else f"{found.k}-{found.method}"
-    wrong = sample.errors(model)
+    model = found.automaton
     written, problems = write_model(model, outputs, options.show_dead)
     accuracy = _accuracy(model, held, options.delta) if held else None
 
-    agrees = f"with all {counted(len(sample.distinct), 'distinct word')} that it learned from."
-    if wrong:
-        agrees = f"{agrees[:-1]} but {len(wrong):,}: {brief(wrong)[1:-1]}."
-    fields = {
-        "Learned": model.describe(),
-        "Method": f"{method}, {seconds:.2f} s.",
-        "Agrees": agrees,
-    }
-    if found.out_of_time:
-        fields["Stopped"] = f"at the limit of {options.max_seconds:g} s, with the best so far."
+    fields = {key: text for key, text in found.summary().items() if key != "Note"}
     if accuracy:
+        del fields["Guarantee"]
         fields["Held out"] = _statement(accuracy)
     else:
         fields["Guarantee"] = "none for other words; --hold-out 0.2 measures the accuracy."
     notes = [*map(options.explain, whole.notes)]
     fields |= {"Note": " ".join(notes), "Wrote": ", ".join(map(str, written))}
-    report = model.facts() | {"method": found.method, "k": found.k, "seconds": seconds}
-    report |= {"words": len(sample.distinct), "disagrees": to_plain(tuple(wrong))}
-    report |= {"out_of_time": found.out_of_time, "held_out": accuracy, "notes": notes}
+    report = found.to_dict() | {"held_out": accuracy, "notes": notes}
     print_report(options.as_json, report | {"files": [*map(str, written)]}, fields)
     for problem in problems:
         complain(options.explain(problem))

@@ -33,7 +33,7 @@ from lstar.pac.schedules import check_accuracy
 from lstar.report import Report
 from lstar.result import Result, Stop, counted
 from lstar.teacher import Oracle
-from oracles.box import Box
+from oracles.teachers.composed import ComposedTeacher
 
 _STATUS_OF_STOP = {
     Stop.PASSED: Status.DONE,
@@ -96,7 +96,7 @@ def _abandon(
     status = Status.BAD_INPUT
     try:
         stop = error.stop if isinstance(error, Halt) else Stop.ERROR
-        result = run._finish(stop, str(error))
+        result = run.finish(stop, str(error))
         status = _conclude(teacher, history, result, error if stop is Stop.ERROR else None, options)
     except LstarError as problem:
         complain(options.explain(problem))
@@ -119,7 +119,7 @@ def _learn(teacher: Oracle, options: Learn, history: list[Round]) -> Result:
     run = rounds(teacher, options.learner, max_states=options.max_states, **limits)
     if options.each_round:
         _prepare_folder(options.each_round)
-    if isinstance(teacher, Box):
+    if isinstance(teacher, ComposedTeacher):
         teacher.when_stuck = partial(_abandon, teacher, run, history, options)
     stage = "Starting"
     with closing(run), spinner(lambda: f"{stage}, {counted(teacher.budget.calls, 'call')}"):

@@ -32,7 +32,7 @@ from lstar.regex import from_regex
 from lstar.result import percent
 from lstar.values import to_plain
 from oracles.experiments import lstar_experiment
-from oracles.functions import FunctionOracle
+from oracles.membership.words import cached_function
 from oracles.samplers import RandomWords
 from oracles.search.scene import NEARBY, Scene
 
@@ -91,7 +91,7 @@ def _ask_box(model: Dfa, options: Error) -> list[Labelled]:
     join = options.join or "" if is_tokens else options.join
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         function = black_box(options, join)
-        oracle = FunctionOracle(function, model.alphabet, Dfa, False, **calling(options, stack))
+        oracle = cached_function(function, model.alphabet, Dfa, False, **calling(options, stack))
         stack.callback(oracle.end)
         oracle.begin(Budget())
         return list(zip(map(model.alphabet.decode, words), oracle.ask(words), strict=True))

@@ -5,7 +5,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +17,7 @@ from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
 from lstar.errors import BoxError, FlakyError, FormatError, InputError, LstarError
-from lstar.result import PacGuarantee, Stop, counted, guarantee_facts, percent
+from lstar.result import PacGuarantee, percent
 from lstar.schema import Comparison, ElementType, Schema
 from lstar.schema.declarations import read_dtd
 from lstar.schema.saving import EXTENSIONS, Written, make_folder
@@ -45,7 +44,7 @@ def schema(options: SchemaOptions) -> Status:
         complain(options.explain(halt))
         return Status.LIMIT
     _deliver(found, outputs, options)
-    return Status.DONE if found.stop in (None, Stop.PASSED) else Status.LIMIT
+    return Status.DONE if found.passed else Status.LIMIT
 
 
 def _deliver(schema: Schema, outputs: list[Path], options: SchemaOptions) -> None:
@@ -133,18 +132,7 @@ def _print_text(
 ) -> None:
     for label, kind in schema.types.items() if schema.cost or not is_kept else ():
         print(f"{label}: {kind}" + (f"  [{_basis(kind)}]" if schema.cost else ""))
-    documents = counted(schema.documents, "document")
-    fields = {"Learned": f"{counted(len(schema.types), 'element type')} from {documents}."}
-    fields["Guarantee"] = "it accepts these documents; others may differ."
-    if schema.cost:
-        tested = sum(kind.guarantee is not None for kind in schema.types.values())
-        fields["Cost"] = f"{counted(schema.cost.calls, 'call')}, {schema.cost.seconds:.2f} s."
-        fields["Guarantee"] = (
-            f"it accepts these documents. {counted(tested, 'content model')} passed a PAC test: "
-            f"each, with {percent(1 - options.delta)} confidence, is wrong on at most "
-            f"{percent(options.epsilon)} of the sequences in and near it, over the names seen, at "
-            "the place where it was learned."
-        )
+    fields = {key: text for key, text in schema.summary().items() if key != "Note"}
     files = [str(path) for each in written for path in each.files if path.suffix != ".svg"]
     if any(path.suffix == ".svg" for each in written for path in each.files):
         files.append(f"pictures in {options.draw}")
@@ -160,22 +148,9 @@ def _print_text(
 def _print_json(
     schema: Schema, written: list[Written], compared: Any, options: SchemaOptions
 ) -> None:
-    types = {
-        label: {
-            "name": kind.name,
-            "content": str(kind),
-            "attributes": {name: each._asdict() for name, each in kind.attributes.items()},
-            "basis": kind.basis,
-            "guarantee": guarantee_facts(kind.guarantee),
-        }
-        for label, kind in schema.types.items()
-    }
     print_json(
-        {
-            "documents": schema.documents,
-            "types": types,
-            "stop": schema.stop,
-            "cost": schema.cost and asdict(schema.cost),
+        schema.to_dict()
+        | {
             "notes": [*map(options.explain, schema.notes)],
             "widened": _widenings(written, options),
             "comparison": compared and comparison_facts(compared),
