@@ -7,35 +7,35 @@ if TYPE_CHECKING:
     from lstar import pac as pac
     from lstar import passive as passive
     from lstar import schema as schema
-    from lstar.automata import Automaton as Automaton
-    from lstar.automata import Dfa as Dfa
-    from lstar.automata import Mealy as Mealy
-    from lstar.automata import Moore as Moore
+    from lstar.core.result import Result as Result
+    from lstar.core.result import Stop as Stop
     from lstar.errors import LstarError as LstarError
     from lstar.formats import load as load
     from lstar.formats import save as save
     from lstar.learners.table import ObservationTable as ObservationTable
     from lstar.learning import learn as learn
     from lstar.learning import rounds as rounds
+    from lstar.models.finite import Automaton as Automaton
+    from lstar.models.finite import Dfa as Dfa
+    from lstar.models.finite import Mealy as Mealy
+    from lstar.models.finite import Moore as Moore
     from lstar.passive import infer as infer
     from lstar.regex import from_regex as from_regex
     from lstar.regex import to_regex as to_regex
     from lstar.report import Report as Report
-    from lstar.result import Result as Result
-    from lstar.result import Stop as Stop
     from lstar.teacher import Teacher as Teacher
 
 # Names load on first use, so that `lstar --help` does not wait for NumPy.
 _HOMES = {
-    "Automaton": "automata",
-    "Dfa": "automata",
+    "Automaton": "models.finite",
+    "Dfa": "models.finite",
     "LstarError": "errors",
-    "Mealy": "automata",
-    "Moore": "automata",
+    "Mealy": "models.finite",
+    "Moore": "models.finite",
     "ObservationTable": "learners.table",
     "Report": "report",
-    "Result": "result",
-    "Stop": "result",
+    "Result": "core.result",
+    "Stop": "core.result",
     "Teacher": "teacher",
     "from_regex": "regex",
     "infer": "passive",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lstar.result import Result
+from lstar.core.result import Result
 
 
 class LstarError(Exception):

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstar.alphabet import Symbols, Word, brief
-from lstar.automata import Automaton
-from lstar.budget import Budget, Halt
+from lstar.core.alphabet import Symbols, Word, brief
+from lstar.core.budget import Budget, Halt
+from lstar.core.result import Cost, Guarantee, Result, Stop
 from lstar.errors import InputError, Interrupted, LstarError, TeacherError
 from lstar.learners import Learner, LearnerFactory, learner_factory
 from lstar.learners.counterexamples import first_error
 from lstar.learners.grouping import Grouped
 from lstar.learners.snapshot import TableSnapshot
 from lstar.learners.table import table_of
-from lstar.result import Cost, Guarantee, Result, Stop
+from lstar.models.finite import Automaton
 from lstar.teacher import Oracle, Restart, Teacher, as_oracle
 
 _AT_A_LIMIT = (

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Protocol
 
-from lstar.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
-from lstar.automata import Automaton, Dfa
-from lstar.budget import Budget
+from lstar.core.alphabet import Alphabet, Codebook, Integers, Symbols, Word, brief
+from lstar.core.budget import Budget
+from lstar.core.observations import ObservationTree
+from lstar.core.prefixes import PrefixTree
+from lstar.core.result import Guarantee
 from lstar.errors import InputError, LstarError, TeacherError
-from lstar.observations import ObservationTree
-from lstar.prefixes import PrefixTree
-from lstar.result import Guarantee
-
-if TYPE_CHECKING:
-    from lstar.learners import LearnerFactory
+from lstar.models.finite import Automaton, Dfa
 
 
 class Teacher(Protocol):
@@ -74,7 +71,7 @@ class Oracle(MembershipOracle, Protocol):
     Subclass it and write `traces` and `test`; override the rest where there is a faster way.
     """
 
-    learner: str | LearnerFactory = "lstar"
+    learner: str | Callable[[MembershipOracle], Any] = "lstar"
     """The learner that suits this teacher, used unless the user names another."""
     groups_symbols: bool = False
     """Whether the learner should see only one symbol of each group that behaves alike."""

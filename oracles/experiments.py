@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lstar.automata import Dfa
 from lstar.learning import learn
+from lstar.models.finite import Dfa
 from lstar.pac.experiments import TEST_POINTS, Experiment, Trial
 from lstar.pac.schedules import check_accuracy
 from lstar.pac.sizes import whole

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from lstar.alphabet import Alphabet, Symbols, Word, brief
+from lstar.core.alphabet import Alphabet, Symbols, Word, brief
+from lstar.core.result import counted
 from lstar.errors import InputError
-from lstar.result import counted
 
 SamplerFunction: TypeAlias = Callable[[Generator], Symbols]
 

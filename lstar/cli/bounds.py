@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from lstar import pac
-from lstar.alphabet import brief
 from lstar.cli.options.pac import Samples
+from lstar.core.alphabet import brief
 from lstar.errors import InputError
 from lstar.pac.catalogue import entry_named, learner_named
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from lstar.automata import Dfa, Moore
 from lstar.cli.options.questions import Diff, Models, OneModel
 from lstar.cli.options.targets import Reading
 from lstar.cli.words import parse_alphabet
 from lstar.errors import FormatError, InputError
 from lstar.formats import load
+from lstar.models.finite import Dfa, Moore
 from lstar.models.kinds import KINDS
 from lstar.models.protocol import Model
 from lstar.regex.compiling import default_alphabet, from_regex

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lstar.automata import Automaton
 from lstar.errors import FormatError, LstarError
 from lstar.formats import IMAGES, MODELS, check_destination, save
 from lstar.formats.json_model import to_json
+from lstar.models.finite import Automaton
 
 
 def check_outputs(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from lstar.alphabet import Alphabet
-from lstar.automata import Dfa
 from lstar.cli.words import parse_word
+from lstar.core.alphabet import Alphabet
 from lstar.errors import InputError
+from lstar.models.finite import Dfa
 from lstar.passive import Sample, read_sample
 
 

@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 import oracles
-from lstar.alphabet import Alphabet
 from lstar.cli.imports import find_object
 from lstar.cli.options.targets import Target
+from lstar.core.alphabet import Alphabet
 from lstar.errors import InputError
-from oracles.driving import System, check_maker, is_maker
-from oracles.line_systems import LineSystem, Session
-from oracles.lines import check_single_line
-from oracles.mapping import MappingFile, read_mapping
+from oracles.targets.driving import System, check_maker, is_maker
+from oracles.targets.line_systems import LineSystem, Session
+from oracles.targets.lines import check_single_line
+from oracles.targets.mapping import MappingFile, read_mapping
 
 
 def stateful_system(options: Target, alphabet: Alphabet | None) -> tuple[Any, Alphabet]:

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import oracles
-from lstar.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
-from lstar.automata import Automaton, Dfa, Mealy
 from lstar.cli.imports import find_callable, find_exception
 from lstar.cli.models import load_model
 from lstar.cli.options.declaring import present
@@ -18,16 +16,18 @@ from lstar.cli.outputs import spare_file
 from lstar.cli.samples import sample_over
 from lstar.cli.systems import stateful_system
 from lstar.cli.words import given_alphabet, parse_word, read_words
+from lstar.core.alphabet import PRINTABLE_ASCII, Alphabet, Symbols
+from lstar.core.extras import optional
 from lstar.errors import CacheError, InputError
-from lstar.extras import optional
 from lstar.formats import load
 from lstar.formats.tables import parse_tokens
+from lstar.models.finite import Automaton, Dfa, Mealy
 from lstar.regex.compiling import compile_pattern
 from lstar.teacher import Oracle
 from oracles.membership.cache import Cache
 from oracles.samplers import Mixture, Mutations, RandomWords
+from oracles.targets.workers import is_async
 from oracles.teachers.composed import ComposedTeacher
-from oracles.workers import is_async
 
 _DASK_PATIENCE = 10  # seconds; a mistyped address should fail soon
 
@@ -46,7 +46,8 @@ def build_teacher(options: Learn, stack: ExitStack) -> Oracle:
         initial = options.initial and load(options.initial, kind=Mealy)
         settings |= present(extra_states=options.extra_states, suite=options.suite, initial=initial)
         return oracles.SystemTeacher(system, inputs, **settings, **calling(options, stack))
-    if alphabet is None and options.teacher == "pac":
+    to_jflap = any(path.suffix.lower() == ".jff" for path in options.output or ())  # no NUL in XML
+    if alphabet is None and (options.teacher == "pac" or to_jflap):
         alphabet = Alphabet(PRINTABLE_ASCII)
     positive = _examples(options.example, options.examples, alphabet)
     negative = _examples(options.negative_example, options.negative_examples, alphabet)

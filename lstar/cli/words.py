@@ -10,11 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lstar.alphabet import Alphabet, Symbols, brief
+from lstar.core.alphabet import Alphabet, Symbols, brief
+from lstar.core.values import to_plain
 from lstar.errors import InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import parse_tokens
-from lstar.values import to_plain
 
 MAX_SYMBOLS = 20_000
 

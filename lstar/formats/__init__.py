@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError, InputError, TooLargeError
 from lstar.formats.dot_reader import from_dot
 from lstar.formats.files import check_writable, read_bytes, read_text, write_atomically
 from lstar.formats.jflap import from_jflap, to_jflap
 from lstar.formats.json_model import from_json, header, to_json
 from lstar.formats.plain_dot import to_plain_dot
+from lstar.models.finite import Automaton
 from lstar.models.kinds import KINDS
 from lstar.models.protocol import Model
 from lstar.render.dot import drawing_checksum, to_dot

@@ -6,11 +6,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lstar.alphabet import PRINTABLE_ASCII, Alphabet, brief
-from lstar.automata import Automaton, Dfa
-from lstar.automata.building import Nfa
-from lstar.automata.combine import MAX_TRANSITIONS
+from lstar.core.alphabet import PRINTABLE_ASCII, Alphabet, brief
 from lstar.errors import FormatError, TooLargeError
+from lstar.models.finite import Automaton, Dfa
+from lstar.models.finite.building import Nfa
+from lstar.models.finite.combine import MAX_TRANSITIONS
 
 EMPTY = object()
 """The symbol of a move on the empty word."""

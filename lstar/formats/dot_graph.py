@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError
 from lstar.formats.dot_labels import Label, with_names
 from lstar.render.graphviz_process import run_graphviz

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)

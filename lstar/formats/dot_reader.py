@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from lstar.alphabet import Alphabet, brief
-from lstar.automata import Automaton, Dfa, Mealy, Moore
+from lstar.core.alphabet import Alphabet, brief
+from lstar.core.values import from_plain
 from lstar.errors import FormatError, LstarError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
 from lstar.formats.dot_graph import Graph
@@ -24,9 +24,9 @@ from lstar.formats.dot_labels import (
 )
 from lstar.formats.json_model import read_header
 from lstar.formats.plain_dot import plain_diagram, plain_kind
+from lstar.models.finite import Automaton, Dfa, Mealy, Moore
 from lstar.models.protocol import Model
 from lstar.render.dot import checksum
-from lstar.values import from_plain
 
 _EMPTY_WORD = ("ε", "λ")
 _CHANCE = re.compile(r".+:\s*(?:[01]|([01]?\.\d+|[\d.]+e-\d+))\s*")

@@ -9,11 +9,11 @@ from itertools import count
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa, Mealy, Moore
-from lstar.automata.analysis import depths
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError
 from lstar.formats.diagram import EMPTY, Arrow, Diagram
+from lstar.models.finite import Automaton, Dfa, Mealy, Moore
+from lstar.models.finite.analysis import depths
 
 _TYPES: dict[str, type[Automaton]] = {"fa": Dfa, "moore": Moore, "mealy": Mealy}
 """JFLAP's names for the kinds that it shares with us."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from lstar.alphabet import Alphabet, brief
+from lstar.core.alphabet import Alphabet, brief
+from lstar.core.values import from_plain, plain_symbols
 from lstar.errors import FormatError
 from lstar.models.kinds import KINDS
 from lstar.models.protocol import Model, required
-from lstar.values import from_plain, plain_symbols
 
 FORMAT = "lstar-automaton"
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton, Moore
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError
 from lstar.formats.diagram import Arrow, Diagram
 from lstar.formats.dot_graph import Graph
+from lstar.models.finite import Automaton, Moore
 from lstar.models.kinds import KINDS
 
 _MAX_BYTES = 8000  # Graphviz reads 16,384 at a stretch, and a label has two texts

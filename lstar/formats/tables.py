@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 

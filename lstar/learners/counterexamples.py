@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
+from lstar.core.alphabet import Word
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle
 
 

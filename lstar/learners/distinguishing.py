@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lstar.alphabet import Word
-from lstar.observations import UNKNOWN, ObservationTree
+from lstar.core.alphabet import Word
+from lstar.core.observations import UNKNOWN, ObservationTree
 
 _MAX_SCORED = 24  # candidates; a sample of this size ranks the inputs well enough
 _LOOKAHEAD = 400  # nodes visited after the first split is known

@@ -10,10 +10,10 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
+from lstar.core.alphabet import Word
 from lstar.learners.counterexamples import find_flip, first_error
 from lstar.learners.protocol import Learner, LearnerFactory
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle
 
 

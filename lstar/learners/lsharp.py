@@ -16,13 +16,13 @@ from collections import deque
 
 import numpy as np
 
-from lstar.alphabet import Integers, Word
-from lstar.arrays import with_room
-from lstar.automata import Automaton
+from lstar.core.alphabet import Integers, Word
+from lstar.core.arrays import with_room
+from lstar.core.observations import ObservationTree
 from lstar.errors import TeacherError
 from lstar.learners.counterexamples import find_fault
 from lstar.learners.distinguishing import Distinguisher
-from lstar.observations import ObservationTree
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle
 
 

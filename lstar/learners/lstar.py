@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
+from lstar.core.alphabet import Word
 from lstar.learners.counterexamples import find_fault
 from lstar.learners.table import ObservationTable
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle
 
 

@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Literal, TypeAlias
 
-from lstar.alphabet import Alphabet, Integers, Symbols, Word, brief
+from lstar.core.alphabet import Alphabet, Integers, Symbols, Word, brief
+from lstar.core.notebook import html_table
+from lstar.core.prefixes import PrefixTree
 from lstar.errors import InputError
-from lstar.prefixes import PrefixTree
 from lstar.render.labels import output_label, word_label
-from lstar.render.notebook import html_table
 
 Breach: TypeAlias = tuple[Literal["closedness", "consistency"], Integers]
 """Rows that kept the table from being closed or consistent, until that was mended."""

@@ -18,11 +18,11 @@ from itertools import islice
 
 import numpy as np
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton, Dfa
+from lstar.core.alphabet import Word
 from lstar.learners.counterexamples import Fault, find_fault
 from lstar.learners.protocol import Learner
 from lstar.learners.ttt import Transition, Ttt
+from lstar.models.finite import Automaton, Dfa
 from lstar.teacher import MembershipOracle
 
 _DEAD = -1

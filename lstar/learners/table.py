@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lstar.alphabet import Codebook, Integers, Symbols, Word, brief
-from lstar.arrays import row_keys, with_room
-from lstar.automata import Automaton
+from lstar.core.alphabet import Codebook, Integers, Symbols, Word, brief
+from lstar.core.arrays import row_keys, with_room
+from lstar.core.prefixes import PrefixTree
 from lstar.errors import InputError
 from lstar.learners.snapshot import Breach, TableSnapshot
-from lstar.prefixes import PrefixTree
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle, Teacher, as_oracle
 
 _NONE = -1

@@ -17,11 +17,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lstar.alphabet import Codebook, Integers, Word
-from lstar.arrays import with_room
-from lstar.automata import Automaton
+from lstar.core.alphabet import Codebook, Integers, Word
+from lstar.core.arrays import with_room
 from lstar.errors import TeacherError
 from lstar.learners.counterexamples import Fault, cut_at_difference, find_fault
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle
 
 Outcome: TypeAlias = tuple[Hashable, ...]

@@ -6,13 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Self
 
-from lstar.alphabet import Alphabet, Symbols, brief
+from lstar.core.alphabet import Alphabet, Symbols, brief
+from lstar.core.result import counted
+from lstar.core.values import to_plain
 from lstar.errors import FormatError, TooLargeError, UnsupportedError
 from lstar.render.labels import SetLabels, output_label
 from lstar.render.layout import draw, inline
 from lstar.render.picture import Picture
-from lstar.result import counted
-from lstar.values import to_plain
 
 _NOTEBOOK_SECONDS = 10  # displaying a value should not hold up a notebook for longer
 

@@ -9,13 +9,13 @@ from itertools import islice
 
 import numpy as np
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa
+from lstar.core.alphabet import brief
+from lstar.core.result import percent
 from lstar.errors import InputError
+from lstar.models.finite import Automaton, Dfa
 from lstar.pac.schedules import check_share
 from lstar.pac.sizes import whole
 from lstar.pac.sources import Source, draws_from, seeded
-from lstar.result import percent
 
 
 def clopper_pearson(errors: int, draws: int, delta: float) -> float:

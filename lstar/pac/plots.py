@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lstar.core.extras import optional
 from lstar.errors import InputError
-from lstar.extras import optional
 from lstar.formats import IMAGES, check_destination
 from lstar.formats.files import write_atomically
 from lstar.pac.concepts.base import ConceptLearner, Table, as_table

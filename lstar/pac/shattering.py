@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lstar.alphabet import Symbols
-from lstar.automata import Dfa
+from lstar.core.alphabet import Symbols
 from lstar.errors import InputError, NoFitError, TooLargeError
+from lstar.models.finite import Dfa
 from lstar.pac.concepts.base import ConceptLearner, Flags
 from lstar.pac.concepts.boolean import as_bits
 from lstar.pac.sizes import whole

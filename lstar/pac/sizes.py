@@ -10,7 +10,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from numbers import Integral, Real
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import InputError, TooLargeError
 from lstar.pac.schedules import check_accuracy, schedule_named
 

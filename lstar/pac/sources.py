@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import InputError
 
 Labelled: TypeAlias = tuple[Any, Any]

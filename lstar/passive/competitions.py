@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from lstar.alphabet import Symbols, brief
+from lstar.core.alphabet import Symbols, brief
+from lstar.core.result import counted
 from lstar.errors import FormatError
 from lstar.passive.deadline import paced
-from lstar.result import counted
 
 Lines: TypeAlias = Sequence[tuple[int, str]]
 """Those that are not blank, each with its number."""

@@ -9,9 +9,9 @@ from typing import cast
 
 import numpy as np
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton, Dfa
-from lstar.automata.analysis import dead_states
+from lstar.core.alphabet import Word
+from lstar.models.finite import Automaton, Dfa
+from lstar.models.finite.analysis import dead_states
 from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
 from lstar.passive.graph import MergeGraph
 from lstar.passive.homing import pieces

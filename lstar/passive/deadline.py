@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from numbers import Real
 from typing import TypeVar
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import InputError, TooLargeError
 
 Item = TypeVar("Item")

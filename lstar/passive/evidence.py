@@ -10,9 +10,9 @@ from math import lgamma
 from random import Random
 from typing import Protocol, TypeAlias
 
-from lstar.alphabet import Word
-from lstar.automata import Dfa
-from lstar.observations import UNKNOWN
+from lstar.core.alphabet import Word
+from lstar.core.observations import UNKNOWN
+from lstar.models.finite import Dfa
 from lstar.passive.deadline import paced
 from lstar.passive.graph import MergeGraph
 

@@ -9,18 +9,18 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa, Mealy, Moore
+from lstar.core.alphabet import brief
+from lstar.core.values import from_plain
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import in_file, pick_name, read_truth
+from lstar.models.finite import Automaton, Dfa, Mealy, Moore
 from lstar.passive import competitions
 from lstar.passive.columns import OUTPUT_NAMES, WORD_NAMES, word_rows
 from lstar.passive.competitions import Entry, Lines, SymbolData
 from lstar.passive.deadline import paced
 from lstar.passive.lists import padding_notes, word_on_line
 from lstar.passive.sample import Sample
-from lstar.values import from_plain
 
 _TABLES = (".csv", ".tsv")
 

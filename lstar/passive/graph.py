@@ -9,11 +9,11 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Symbols, Word
-from lstar.automata import Automaton
-from lstar.automata.building import explore
+from lstar.core.alphabet import Alphabet, Symbols, Word
+from lstar.core.observations import UNKNOWN, ObservationTree
 from lstar.errors import TooLargeError
-from lstar.observations import UNKNOWN, ObservationTree
+from lstar.models.finite import Automaton
+from lstar.models.finite.building import explore
 from lstar.passive.deadline import check_time, paced
 
 MAX_NODES = 3_000_000  # each takes a dict, and another in the copy that a run merges

@@ -13,7 +13,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TypeAlias
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from lstar.passive.deadline import check_time, paced
 
 Traces: TypeAlias = Mapping[Word, tuple[Hashable, ...]]

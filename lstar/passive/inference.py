@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import cast
 
-from lstar.alphabet import Symbols, Word, brief
-from lstar.automata import Automaton, Dfa
+from lstar.core.alphabet import Symbols, Word, brief
 from lstar.errors import InputError, TooLargeError
+from lstar.models.finite import Automaton, Dfa
 from lstar.passive import positive as from_positive
 from lstar.passive.contest import (
     MAX_TRANSITIONS,

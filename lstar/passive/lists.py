@@ -7,16 +7,16 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from lstar.alphabet import Symbols, brief
-from lstar.automata import Dfa
+from lstar.core.alphabet import Symbols, brief
+from lstar.core.result import counted
 from lstar.errors import FormatError, InputError
 from lstar.formats.files import read_text
 from lstar.formats.tables import in_file, parse_tokens
+from lstar.models.finite import Dfa
 from lstar.passive.competitions import is_unlabelled, unlabelled
 from lstar.passive.deadline import paced
 from lstar.passive.lookalikes import other_form
 from lstar.passive.sample import Sample
-from lstar.result import counted
 
 
 def read_lists(

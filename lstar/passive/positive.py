@@ -10,10 +10,10 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Symbols, Word
-from lstar.automata import Dfa
-from lstar.automata.building import explore
+from lstar.core.alphabet import Alphabet, Symbols, Word
 from lstar.errors import InputError
+from lstar.models.finite import Dfa
+from lstar.models.finite.building import explore
 from lstar.passive.deadline import check_time, paced
 from lstar.passive.graph import MergeGraph
 

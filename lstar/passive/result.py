@@ -6,12 +6,12 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from lstar.alphabet import Symbols, brief
-from lstar.automata import Automaton
+from lstar.core.alphabet import Symbols, brief
+from lstar.core.result import Result, Stop, counted
+from lstar.core.values import to_plain
+from lstar.models.finite import Automaton
 from lstar.passive.deadline import seconds_allowed
 from lstar.passive.sample import Sample
-from lstar.result import Result, Stop, counted
-from lstar.values import to_plain
 
 
 @dataclass(frozen=True)

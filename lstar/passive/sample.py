@@ -9,9 +9,9 @@ from itertools import chain, pairwise
 from random import Random
 from typing import Any
 
-from lstar.alphabet import Alphabet, Symbols, Word, brief
-from lstar.automata import Automaton, Dfa, Moore
+from lstar.core.alphabet import Alphabet, Symbols, Word, brief
 from lstar.errors import InputError
+from lstar.models.finite import Automaton, Dfa, Moore
 from lstar.passive.deadline import paced
 
 

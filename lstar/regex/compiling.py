@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 
-from lstar.alphabet import PRINTABLE_ASCII, Alphabet, brief
-from lstar.automata import Dfa
+from lstar.core.alphabet import PRINTABLE_ASCII, Alphabet, brief
 from lstar.errors import InputError, TooLargeError
+from lstar.models.finite import Dfa
 from lstar.regex.expressions import Expression
 
 _parser: Any = import_module("re._parser")

@@ -13,11 +13,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
-from lstar.automata import Dfa
-from lstar.automata.analysis import dead_states
-from lstar.automata.building import Nfa
-from lstar.automata.limits import Limit, Outline
 from lstar.errors import InputError, TooLargeError
+from lstar.models.finite import Dfa
+from lstar.models.finite.analysis import dead_states
+from lstar.models.finite.building import Nfa
+from lstar.models.finite.limits import Limit, Outline
 from lstar.regex.lookaheads import counted_repeat, lookahead
 from lstar.regex.patterns import EMPTY, Pattern, backwards, choice, one_of, repeat, sequence
 

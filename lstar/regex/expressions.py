@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
 
-from lstar.automata.building import Nfa
 from lstar.errors import TooLargeError
+from lstar.models.finite.building import Nfa
 
 _MAX_NFA_STATES = 200_000  # counted repeats are written out, and nested ones multiply
 _MARKS = {(1, 1): "", (0, 1): "?", (1, math.inf): "+", (0, math.inf): "*"}

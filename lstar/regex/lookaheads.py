@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from lstar.alphabet import Alphabet
-from lstar.automata.limits import CLOSES, RELEASES, Limit
+from lstar.core.alphabet import Alphabet
 from lstar.errors import TooLargeError
+from lstar.models.finite.limits import CLOSES, RELEASES, Limit
 from lstar.regex.patterns import EMPTY, Pattern, one_of, repeat, sequence
 
 _END = r"\Z"

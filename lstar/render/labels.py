@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from lstar.alphabet import Alphabet
+from lstar.core.alphabet import Alphabet
 
 EMPTY_WORD = "ε"
 SPACE = "␣"

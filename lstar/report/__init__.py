@@ -10,12 +10,12 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
+from lstar.core.result import Result
 from lstar.errors import InputError
 from lstar.formats import check_destination
 from lstar.formats.files import write_atomically
 from lstar.learning import Round, Run
 from lstar.report.data import page_data
-from lstar.result import Result
 
 
 class Report:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from lstar.alphabet import Integers, Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import access_words
-from lstar.automata.view import View, neighbourhood
+from lstar.core.alphabet import Integers, Word
+from lstar.core.result import Cost, Result
 from lstar.errors import TooLargeError
 from lstar.learners.snapshot import TableSnapshot
 from lstar.learning import Round
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import access_words
+from lstar.models.finite.view import View, neighbourhood
 from lstar.render.labels import symbol_label
 from lstar.render.layout import draw_many
-from lstar.result import Cost, Result
 
 MAX_TRANSITIONS = 250_000
 MAX_ROUNDS = 5000

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from lstar.alphabet import Symbols
+from lstar.core.alphabet import Symbols
 from lstar.schema.content import Content
 from lstar.schema.declarations import AttributeRule, Declarations, read_dtd
 from lstar.schema.dtd import dtd_contents

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lstar.alphabet import Alphabet
-from lstar.automata import Dfa
-from lstar.automata.building import explore
+from lstar.core.alphabet import Alphabet
+from lstar.models.finite import Dfa
+from lstar.models.finite.building import explore
 from lstar.regex.expressions import Expression, quantifier
 from lstar.schema.names import local_part
 

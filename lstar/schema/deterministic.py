@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 import networkx
 
-from lstar.automata import Dfa
-from lstar.automata.analysis import dead_states
 from lstar.errors import TooLargeError
+from lstar.models.finite import Dfa
+from lstar.models.finite.analysis import dead_states
 from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
 from lstar.schema.single_occurrence import pairs_of, single_occurrence
 

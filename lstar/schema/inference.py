@@ -8,10 +8,10 @@ from functools import partial
 from typing import TypeAlias
 
 from lstar import passive
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
+from lstar.core.result import counted
 from lstar.errors import InputError
 from lstar.passive.inference import POSITIVE_ONLY
-from lstar.result import counted
 from lstar.schema.content import EMPTY, any_of, any_order, element, occurring
 from lstar.schema.datatypes import STRING
 from lstar.schema.grouping import MOST_NAMES, Group, grouped

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lstar.result import Guarantee, Result, Stop, counted, guarantee_facts, percent
+from lstar.core.result import Guarantee, Result, Stop, counted, guarantee_facts, percent
 from lstar.schema.content import EMPTY, Content, any_of
 from lstar.schema.names import local_part
 from lstar.schema.usage import Usage

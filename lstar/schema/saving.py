@@ -8,10 +8,10 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from lstar import formats
-from lstar.alphabet import brief
-from lstar.automata import Dfa
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError, InputError, TooLargeError
 from lstar.formats.files import read_bytes, write_atomically
+from lstar.models.finite import Dfa
 from lstar.schema.content import EMPTY
 from lstar.schema.dtd import to_dtd
 from lstar.schema.model import Schema

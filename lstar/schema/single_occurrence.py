@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeAlias, TypeVar
 
-from lstar.automata import Dfa
-from lstar.automata.analysis import dead_states
+from lstar.models.finite import Dfa
+from lstar.models.finite.analysis import dead_states
 from lstar.schema.content import Content, any_of, choice, element, occurring, sequence
 
 EDGE = ""

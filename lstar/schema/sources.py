@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import FormatError, InputError
 
 Source: TypeAlias = str | os.PathLike[str] | bytes

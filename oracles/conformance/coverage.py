@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from lstar.alphabet import Integers, Word
-from lstar.automata import Automaton
-from lstar.observations import ObservationTree
+from lstar.core.alphabet import Integers, Word
+from lstar.core.observations import ObservationTree
+from lstar.models.finite import Automaton
 
 LONGEST = 6
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lstar.alphabet import Alphabet, Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import access_words
+from lstar.core.alphabet import Alphabet, Word
 from lstar.errors import InputError
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import access_words
 from oracles.conformance.suites import state_identifiers
 
 

@@ -14,10 +14,10 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from lstar.alphabet import Integers, Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import separator
-from lstar.automata.minimize import refinements
+from lstar.core.alphabet import Integers, Word
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import separator
+from lstar.models.finite.minimize import refinements
 from oracles.conformance.coverage import Coverage
 
 _INTO_SINK, _WITHIN_SINK = 0.15, 0.05  # weights of a first step; any other has 1

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import access_words, separator
+from lstar.core.alphabet import Word
 from lstar.errors import TooLargeError
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import access_words, separator
 
 MAX_TESTS = 100_000_000
 

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import access_words
-from lstar.observations import ObservationTree
+from lstar.core.alphabet import Word
+from lstar.core.observations import ObservationTree
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import access_words
 from oracles.conformance.suites import state_identifiers
 
 _MAX_QUERIES = 64

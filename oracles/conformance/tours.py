@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
-from lstar.automata.analysis import depths
-from lstar.observations import ObservationTree
+from lstar.core.alphabet import Word
+from lstar.core.observations import ObservationTree
+from lstar.models.finite import Automaton
+from lstar.models.finite.analysis import depths
 from oracles.conformance.coverage import Coverage
 from oracles.conformance.probes import Probes
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from random import Random
 from typing import Any, TypeAlias
 
-from lstar.alphabet import Symbols, Word, brief
-from lstar.automata import Automaton
-from lstar.budget import Budget
+from lstar.core.alphabet import Symbols, Word, brief
+from lstar.core.budget import Budget
+from lstar.core.result import Guarantee
 from lstar.errors import InputError, TeacherError
+from lstar.models.finite import Automaton
 from lstar.pac.sources import seeded
-from lstar.result import Guarantee
 from oracles.membership.cache import Cache
 from oracles.membership.tree import TreeCache
 from oracles.membership.words import WordCache

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
+from lstar.core.alphabet import Word
 from lstar.errors import BoxError
+from lstar.models.finite import Automaton
 from oracles.conformance.tours import Tours
 from oracles.equivalence.chain import Context, Query
 from oracles.search import DEFAULT, Strategy
-from oracles.testing import check_effort, passes
+from oracles.search.effort import check_effort, passes
 
 _LONGEST_RUN = 300  # inputs; past 256, where a counter of one byte wraps
 _STEPS_PER_TRANSITION = 400  # so that each is followed by many different inputs

@@ -9,11 +9,11 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from lstar.alphabet import Word
-from lstar.automata import Dfa
-from lstar.budget import Halt
+from lstar.core.alphabet import Word
+from lstar.core.budget import Halt
+from lstar.core.result import Stop, counted
 from lstar.errors import BoxError
-from lstar.result import Stop, counted
+from lstar.models.finite import Dfa
 from lstar.teacher import MembershipOracle
 from oracles.equivalence.chain import Context, Query
 from oracles.equivalence.support import Support

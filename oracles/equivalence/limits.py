@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton, Dfa
+from lstar.core.alphabet import Word
+from lstar.models.finite import Automaton, Dfa
 from oracles.equivalence.chain import Chain, Context, EquivalenceOracle, Query
 from oracles.equivalence.directed import failures
-from oracles.lengths import MIN_LIMIT, LimitFinder
+from oracles.equivalence.fitting import MIN_LIMIT, LimitFinder
+from oracles.equivalence.shrinking import looping_length, without_cycles
 from oracles.membership.words import WordCache
 from oracles.search.lengths import boundaries
-from oracles.shrinking import looping_length, without_cycles
 
 _SHORT = 12  # a counterexample that is not worth shrinking
 _MAX_UNEXPLAINED = 4  # words that may wait for a limit, before the learner gets them

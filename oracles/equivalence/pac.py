@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice, product
 
-from lstar.alphabet import Word
-from lstar.automata import Dfa
-from lstar.automata.analysis import access_words
+from lstar.core.alphabet import Word
+from lstar.core.result import PacGuarantee
+from lstar.models.finite import Dfa
+from lstar.models.finite.analysis import access_words
 from lstar.pac.schedules import check_accuracy, schedule_named
-from lstar.result import PacGuarantee
 from oracles.equivalence.chain import Context, Query, Verdict
 from oracles.samplers import Sampler, SamplerFunction, as_sampler
 from oracles.search.scene import NEARBY

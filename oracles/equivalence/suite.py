@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Literal
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
+from lstar.core.result import CompleteGuarantee
 from lstar.errors import InputError
-from lstar.result import CompleteGuarantee
 from oracles.conformance.suites import complete_suite
 from oracles.equivalence.chain import Query, Verdict
 

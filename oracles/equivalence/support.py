@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lstar.alphabet import Word
-from lstar.arrays import row_keys
-from lstar.automata.analysis import separator
-from lstar.budget import Halt
-from lstar.result import Stop
+from lstar.core.alphabet import Word
+from lstar.core.arrays import row_keys
+from lstar.core.budget import Halt
+from lstar.core.result import Stop
+from lstar.models.finite.analysis import separator
 from oracles.equivalence.chain import Context, Query
 from oracles.search import Scene
 

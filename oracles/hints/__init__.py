@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.hints.messages import Messages
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from oracles.hints.patterns import PatternWords, may_be_pattern
 from oracles.hints.python_code import Text, texts_in
 from oracles.hints.secrets import looks_secret, mentions_secret
-from oracles.programs import Program
+from oracles.targets.programs import Program
 
 MAX_WORDS = 1500
 MAX_TOKENS = 1500

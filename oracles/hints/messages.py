@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.hints.secrets import Environment, looks_secret, mentions_secret
 
 MAX_MESSAGE = 1000

@@ -10,9 +10,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from lstar.alphabet import Word
-from lstar.automata import Automaton
-from lstar.budget import Budget
+from lstar.core.alphabet import Word
+from lstar.core.budget import Budget
+from lstar.models.finite import Automaton
 from lstar.teacher import MembershipOracle, Restart
 from oracles.membership.store import Store
 from oracles.membership.stored import StoredAnswers

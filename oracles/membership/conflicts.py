@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from lstar.alphabet import Codebook, Integers, Word
-from lstar.automata import Automaton
-from lstar.automata.batches import WordBatch
+from lstar.core.alphabet import Codebook, Integers, Word
+from lstar.models.finite import Automaton
+from lstar.models.finite.batches import WordBatch
 
 _SHORT = 32  # symbols; few words of a search are longer
 

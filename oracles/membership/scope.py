@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sized
 
-from lstar.alphabet import Alphabet, Word, brief
+from lstar.core.alphabet import Alphabet, Word, brief
 from lstar.errors import BoxError, FlakyError
 
 _MIN_HINT = 3  # shorter text after a hyphen is asked anyway, as one of the short words

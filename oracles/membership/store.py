@@ -11,10 +11,10 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from lstar.alphabet import Alphabet, Word
+from lstar.core.alphabet import Alphabet, Word
+from lstar.core.values import StandIn, StandIns, from_plain, plain_symbols, to_plain
 from lstar.errors import CacheError, FormatError, InputError
-from lstar.values import StandIn, StandIns, from_plain, plain_symbols, to_plain
-from oracles.identity import Identity
+from oracles.targets.identity import Identity
 
 APPLICATION_ID = int.from_bytes(b"LSTR")
 VERSION = 1

@@ -14,7 +14,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from lstar.alphabet import Word, brief
+from lstar.core.alphabet import Word, brief
 from lstar.errors import CacheError
 from oracles.membership.store import Store
 from oracles.membership.votes import RECOUNT, Votes

@@ -7,18 +7,18 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, Unpack
 
-from lstar.alphabet import Word, brief
-from lstar.automata import Automaton, Mealy
-from lstar.budget import Budget
+from lstar.core.alphabet import Word, brief
+from lstar.core.budget import Budget
+from lstar.core.observations import ObservationTree
 from lstar.errors import InputError
 from lstar.formats.json_model import to_json
 from lstar.learners.counterexamples import cut_at_difference
-from lstar.observations import ObservationTree
+from lstar.models.finite import Automaton, Mealy
 from lstar.teacher import Restart
 from oracles.conformance.support import supporting_words
-from oracles.driving import Trace
 from oracles.membership.cache import Cache
-from oracles.options import CacheOptions
+from oracles.membership.options import CacheOptions
+from oracles.targets.driving import Trace
 from oracles.targets.system import SystemTarget
 
 _CONFIRMED_AT_ONCE = 64  # enough for workers to share, and little is wasted after a failure

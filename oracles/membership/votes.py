@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, NoReturn, TypeAlias
 
-from lstar.alphabet import Word, brief
+from lstar.core.alphabet import Word, brief
 from lstar.errors import InputError
 from oracles.targets.base import Heard, Target
 

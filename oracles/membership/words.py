@@ -11,22 +11,22 @@ from itertools import chain, compress, filterfalse
 from pathlib import Path
 from typing import Any, Unpack
 
-from lstar.alphabet import Word, brief
-from lstar.automata import Automaton, Dfa, Moore
-from lstar.budget import Budget
+from lstar.core.alphabet import Word, brief
+from lstar.core.budget import Budget
 from lstar.errors import BoxError, FlakyError, InputError
+from lstar.models.finite import Automaton, Dfa, Moore
 from lstar.teacher import Restart
-from oracles.answers import plain_answer
 from oracles.hints import Hints
 from oracles.hints.messages import Clue, read_message
 from oracles.membership.cache import Cache
 from oracles.membership.conflicts import AnswerIndex
+from oracles.membership.options import BoxOptions, CacheOptions, split_options
 from oracles.membership.scope import Scope
 from oracles.membership.store import Store
-from oracles.options import BoxOptions, CacheOptions, split_options
-from oracles.programs import Program
+from oracles.search.effort import PAUSE
+from oracles.targets.answers import plain_answer
 from oracles.targets.function import FunctionTarget
-from oracles.testing import PAUSE
+from oracles.targets.programs import Program
 
 MAX_BATCH = 4096  # words, new or not, that are held at once
 _TRUTH_VALUES = (False, True, None, "")  # 0 and 1 equal the first two

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeAlias
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.search.scene import Scene
 
 Strategy: TypeAlias = Callable[[Scene], Iterable[Word]]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, dropwhile, groupby, islice, product, starmap, takewhile
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.search.scene import Scene
 from oracles.search.vocabulary import BRACKETS, FORMATS, QUOTES, SEPARATORS, TOKENS
 

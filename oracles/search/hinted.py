@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.hints.messages import Lead
 from oracles.search.discovery import placed, reserved
+from oracles.search.effort import PAUSE
 from oracles.search.scene import Scene
-from oracles.testing import PAUSE
 
 _PLACED_TOKENS = 150
 _WIDTHS = (1, 2, 3, 4, 6, 8)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from lstar.alphabet import Word
-from lstar.automata.limits import Outline
+from lstar.core.alphabet import Word
 from lstar.learners.counterexamples import find_flip
+from lstar.models.finite.limits import Outline
 from oracles.search.scene import Scene, T
 
 USUAL_LIMIT = 300  # past 64, 100, 255 and 256

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.search.scene import Scene
 
 

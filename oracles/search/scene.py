@@ -11,11 +11,11 @@ from math import ceil, floor
 from random import Random
 from typing import TypeAlias, TypeVar
 
-from lstar.alphabet import Symbols, Word
-from lstar.arrays import row_keys
-from lstar.automata import Automaton, Dfa
-from lstar.automata.analysis import access_words, distances_to, separator
-from lstar.automata.limits import Outline
+from lstar.core.alphabet import Symbols, Word
+from lstar.core.arrays import row_keys
+from lstar.models.finite import Automaton, Dfa
+from lstar.models.finite.analysis import access_words, distances_to, separator
+from lstar.models.finite.limits import Outline
 from oracles.hints import Hints
 
 T = TypeVar("T")

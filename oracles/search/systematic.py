@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import chain, islice, product, starmap
 
-from lstar.alphabet import Word
-from lstar.automata.analysis import separator
+from lstar.core.alphabet import Word
+from lstar.models.finite.analysis import separator
 from oracles.search.scene import Scene
 
 _SIMILAR_STATES = 6

@@ -7,11 +7,11 @@ from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypeAlias
 
-from lstar.alphabet import Alphabet, Symbols, Word, brief
-from lstar.budget import Budget, Halt
+from lstar.core.alphabet import Alphabet, Symbols, Word, brief
+from lstar.core.budget import Budget, Halt
 from lstar.errors import BoxError, FlakyError, InputError, LstarError
-from oracles.identity import Identity
-from oracles.workers import TaskFailed, Workers
+from oracles.targets.identity import Identity
+from oracles.targets.workers import TaskFailed, Workers
 
 DEFAULT_TIMEOUT = 30.0
 

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from lstar.alphabet import Alphabet, Word, brief
-from lstar.automata import Automaton, Dfa, Moore
+from lstar.core.alphabet import Alphabet, Word, brief
 from lstar.errors import BoxError, InputError
-from oracles.answers import plain_answer
+from lstar.models.finite import Automaton, Dfa, Moore
 from oracles.hints.messages import Rejection
-from oracles.identity import Identity, identify
-from oracles.predicates import _Parser as Parser
-from oracles.programs import Command, Program
+from oracles.targets.answers import plain_answer
 from oracles.targets.base import DEFAULT_TIMEOUT, Heard, Target
-from oracles.workers import is_async
+from oracles.targets.identity import Identity, identify
+from oracles.targets.predicates import _Parser as Parser
+from oracles.targets.programs import Command, Program
+from oracles.targets.workers import is_async
 
 _DEFAULT_BATCH = 1024  # words; enough to hide the overhead of a vectorised call
 

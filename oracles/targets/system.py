@@ -8,13 +8,22 @@ from concurrent.futures import Executor
 from itertools import groupby
 from typing import Any
 
-from lstar.alphabet import Alphabet, Word, brief
+from lstar.core.alphabet import Alphabet, Word, brief
 from lstar.errors import BoxError, FlakyError, InputError, LstarError
-from oracles.alarm import Alarm
-from oracles.driving import Driver, Seat, System, Task, Trace, check_maker, checked_system, is_maker
-from oracles.identity import Identity, identify
+from oracles.targets.alarm import Alarm
 from oracles.targets.base import DEFAULT_TIMEOUT, Heard, Target
-from oracles.workers import TaskFailed, Workers
+from oracles.targets.driving import (
+    Driver,
+    Seat,
+    System,
+    Task,
+    Trace,
+    check_maker,
+    checked_system,
+    is_maker,
+)
+from oracles.targets.identity import Identity, identify
+from oracles.targets.workers import TaskFailed, Workers
 
 _INPUTS_SHOWN = 12  # so that a message stays on one line
 

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Unpack
 
-from lstar.alphabet import PRINTABLE_ASCII, UNUSUAL_CHARACTERS, Symbols, Word
-from lstar.automata import Automaton, Dfa
+from lstar.core.alphabet import PRINTABLE_ASCII, UNUSUAL_CHARACTERS, Symbols, Word
+from lstar.core.result import Guarantee
 from lstar.learners import LearnerFactory
 from lstar.learners.sparse import sparse
-from lstar.result import Guarantee
+from lstar.models.finite import Automaton, Dfa
 from oracles import search
 from oracles.equivalence import Chain, PacTest, Query, Search, known_answers, stored_answers
 from oracles.equivalence.growth import GrowthCheck
@@ -18,11 +18,11 @@ from oracles.equivalence.limits import LengthLimits
 from oracles.equivalence.pac import exact_length
 from oracles.equivalence.support import Support, require_accepted_word
 from oracles.hints.collecting import collect
+from oracles.membership.options import BoxOptions
 from oracles.membership.words import WordCache, cached_function
-from oracles.options import BoxOptions
-from oracles.programs import Program
 from oracles.samplers import SamplerFunction, word_list
 from oracles.search import Strategy
+from oracles.targets.programs import Program
 from oracles.teachers.composed import ComposedTeacher
 from oracles.teachers.notes import notes_on_examples
 

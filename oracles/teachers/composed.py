@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
-from lstar.alphabet import Symbols, Word, brief
-from lstar.automata import Automaton
-from lstar.budget import Budget
+from lstar.core.alphabet import Symbols, Word, brief
+from lstar.core.budget import Budget
+from lstar.core.result import Guarantee
 from lstar.errors import InputError
-from lstar.result import Guarantee
+from lstar.models.finite import Automaton
 from lstar.teacher import Oracle
 from oracles.equivalence.chain import Chain, Context, EquivalenceOracle, Query
 from oracles.membership.cache import Cache

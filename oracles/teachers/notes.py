@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from lstar.alphabet import Word
+from lstar.core.alphabet import Word
 from oracles.membership.words import WordCache
 
 _SHOWN = 3  # examples in one note

@@ -8,16 +8,16 @@ from itertools import islice, repeat
 from operator import itemgetter
 from typing import Any, Unpack
 
-from lstar.alphabet import Word, brief
-from lstar.automata import Automaton, Dfa
-from lstar.budget import Halt
+from lstar.core.alphabet import Word, brief
+from lstar.core.budget import Halt
+from lstar.core.result import Stop
 from lstar.errors import InputError, TeacherError
+from lstar.models.finite import Automaton, Dfa
 from lstar.pac.sources import Source, draws_from, seeded
-from lstar.result import Stop
 from oracles.equivalence.chain import Context, Query, Verdict, stored_answers
 from oracles.equivalence.pac import PacSeries
+from oracles.membership.options import BoxOptions
 from oracles.membership.words import MAX_BATCH, WordCache, cached_function
-from oracles.options import BoxOptions
 from oracles.samplers import RandomWords, SamplerFunction, as_sampler
 from oracles.teachers.composed import ComposedTeacher
 

@@ -7,14 +7,13 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from typing import Literal, Unpack
 
-from lstar.alphabet import Word, brief
-from lstar.automata import Automaton, Mealy
-from lstar.budget import Budget, Halt
+from lstar.core.alphabet import Word, brief
+from lstar.core.budget import Budget, Halt
+from lstar.core.result import Guarantee, Stop, counted
 from lstar.errors import InputError
-from lstar.result import Guarantee, Stop, counted
+from lstar.models.finite import Automaton, Mealy
 from lstar.teacher import Restart
 from oracles.conformance.earlier import disagreements, landmarks
-from oracles.driving import System
 from oracles.equivalence import (
     CompleteSuite,
     PacTest,
@@ -24,8 +23,9 @@ from oracles.equivalence import (
 )
 from oracles.equivalence.chain import Confirmed, EquivalenceOracle
 from oracles.equivalence.growth import GO_ON, MAX_STATES
+from oracles.membership.options import BoxOptions, split_options
 from oracles.membership.tree import TreeCache
-from oracles.options import BoxOptions, split_options
+from oracles.targets.driving import System
 from oracles.targets.system import SystemTarget
 from oracles.teachers.composed import ComposedTeacher
 

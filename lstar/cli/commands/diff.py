@@ -1,19 +1,19 @@
 """`lstar diff`: the shortest words on which two models, or two DTDs, differ."""
 
-from lstar.alphabet import brief
-from lstar.automata import Automaton, Dfa
 from lstar.cli.models import compared_models
 from lstar.cli.options.questions import Diff
 from lstar.cli.printing import print_json, print_report
 from lstar.cli.status import Status
 from lstar.cli.words import listed, plain_word
+from lstar.core.alphabet import brief
+from lstar.core.values import to_plain
 from lstar.errors import InputError
 from lstar.formats import IMAGES, check_destination
 from lstar.formats.files import write_atomically
-from lstar.render.differences import difference_view
+from lstar.models.finite import Automaton, Dfa
+from lstar.models.finite.differences import difference_view
 from lstar.render.labels import SetLabels
 from lstar.render.layout import draw
-from lstar.values import to_plain
 
 
 def diff(options: Diff) -> Status:

@@ -3,21 +3,21 @@
 from contextlib import suppress
 from typing import Any, cast
 
-from lstar.automata import Automaton, Dfa
 from lstar.cli.options.declaring import flag_of, present
 from lstar.cli.options.learners import Infer
 from lstar.cli.outputs import check_outputs, write_model
 from lstar.cli.printing import print_report, spinner
 from lstar.cli.status import Status, complain
 from lstar.cli.words import given_alphabet
+from lstar.core.result import counted, percent
 from lstar.errors import FormatError, InputError
+from lstar.models.finite import Automaton, Dfa
 from lstar.models.kinds import KINDS
 from lstar.pac.confidence import clopper_pearson, rounded_up
 from lstar.pac.schedules import check_share
 from lstar.passive import Sample, fit, read_lists, read_sample
 from lstar.passive.deadline import OutOfTimeError, time_limit
 from lstar.passive.inference import check_room
-from lstar.result import counted, percent
 
 _LARGE_FILE = 20_000_000  # bytes; reading more takes long enough to be worth a preview
 

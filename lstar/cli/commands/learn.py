@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lstar.budget import Halt
 from lstar.cli.options.declaring import present
 from lstar.cli.options.learners import Learn
 from lstar.cli.outputs import check_outputs, rescue_model, unwritten, write_model
@@ -17,6 +16,8 @@ from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain, status_of
 from lstar.cli.streams import reporting
 from lstar.cli.teachers import build_teacher, rescue_answers
+from lstar.core.budget import Halt
+from lstar.core.result import Result, Stop, counted
 from lstar.errors import (
     BoxError,
     CacheError,
@@ -31,7 +32,6 @@ from lstar.formats.files import check_writable
 from lstar.learning import Round, Run, rounds
 from lstar.pac.schedules import check_accuracy
 from lstar.report import Report
-from lstar.result import Result, Stop, counted
 from lstar.teacher import Oracle
 from oracles.teachers.composed import ComposedTeacher
 

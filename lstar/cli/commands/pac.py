@@ -9,9 +9,6 @@ from random import Random
 from typing import Any
 
 from lstar import pac
-from lstar.alphabet import brief
-from lstar.automata import Dfa
-from lstar.budget import Budget
 from lstar.cli.bounds import applicable_bounds
 from lstar.cli.models import load_model
 from lstar.cli.options.pac import Dimension, Error, Experiment, Learn, Samples, Shatter
@@ -20,8 +17,13 @@ from lstar.cli.printing import print_json, print_report, print_table
 from lstar.cli.samples import sample_over
 from lstar.cli.status import Status
 from lstar.cli.teachers import black_box, calling
+from lstar.core.alphabet import brief
+from lstar.core.budget import Budget
+from lstar.core.result import percent
+from lstar.core.values import to_plain
 from lstar.errors import FormatError, InputError, NoFitError
 from lstar.formats.tables import numbers, parse_tokens, read_labelled
+from lstar.models.finite import Dfa
 from lstar.pac.catalogue import entry_named, learner_named
 from lstar.pac.confidence import rounded_up
 from lstar.pac.plots import check_plot
@@ -29,8 +31,6 @@ from lstar.pac.schedules import check_accuracy, check_share
 from lstar.pac.sizes import whole
 from lstar.pac.sources import Labelled, seeded
 from lstar.regex import from_regex
-from lstar.result import percent
-from lstar.values import to_plain
 from oracles.experiments import lstar_experiment
 from oracles.membership.words import cached_function
 from oracles.samplers import RandomWords

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator
 from itertools import islice
 
-from lstar.alphabet import Symbols
 from lstar.cli.models import load_model
 from lstar.cli.options.questions import Run
 from lstar.cli.status import Status
 from lstar.cli.words import parse_word, plain_word, spell_word
+from lstar.core.alphabet import Symbols
+from lstar.core.values import to_plain
 from lstar.models.protocol import Model
-from lstar.values import to_plain
 
 _LINES_AT_ONCE = 20_000  # enough for array operations to pay, and little memory
 

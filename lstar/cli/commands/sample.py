@@ -3,13 +3,13 @@
 import re
 import sys
 
-from lstar.alphabet import brief
 from lstar.cli.commands.run import answer_lines
 from lstar.cli.models import chosen_model
 from lstar.cli.options.questions import Sample
 from lstar.cli.printing import print_json
 from lstar.cli.status import Status
 from lstar.cli.words import plain_word, spell_word
+from lstar.core.alphabet import brief
 from lstar.errors import InputError, UnsupportedError
 
 _USUAL_COUNT = 10

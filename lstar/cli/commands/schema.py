@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lstar import schema as schemas
-from lstar.budget import Halt
 from lstar.cli.options.declaring import flag_of, present
 from lstar.cli.options.learners import Schema as SchemaOptions
 from lstar.cli.options.targets import ACCEPTORS
 from lstar.cli.outputs import check_outputs
 from lstar.cli.printing import print_fields, print_json, spinner
 from lstar.cli.status import Status, complain
+from lstar.core.budget import Halt
+from lstar.core.result import PacGuarantee, percent
 from lstar.errors import BoxError, FlakyError, FormatError, InputError, LstarError
-from lstar.result import PacGuarantee, percent
 from lstar.schema import Comparison, ElementType, Schema
 from lstar.schema.declarations import read_dtd
 from lstar.schema.saving import EXTENSIONS, Written, make_folder
@@ -94,7 +94,7 @@ def _spare(schema: Schema, name: str) -> Written | None:
 def _from_validator(options: SchemaOptions) -> Schema:
     import oracles
     from lstar.cli.teachers import black_box, calling, rescue_answers
-    from oracles.schemas.validator import Validator
+    from oracles.xml.validator import Validator
 
     [box, *others] = options.given(*ACCEPTORS, "method", "k")
     if others:

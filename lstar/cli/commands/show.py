@@ -2,12 +2,12 @@
 
 import re
 
-from lstar.automata import Dfa
 from lstar.cli.models import chosen_model
 from lstar.cli.options.questions import Show
 from lstar.cli.printing import print_fields, print_json
 from lstar.cli.status import Status
 from lstar.errors import InputError, TooLargeError
+from lstar.models.finite import Dfa
 from lstar.regex import to_regex
 
 

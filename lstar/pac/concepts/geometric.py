@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from lstar.alphabet import brief
+from lstar.core.alphabet import brief
 from lstar.errors import InputError
 from lstar.pac import sizes
 from lstar.pac.concepts.base import Concept, ConceptLearner, Table

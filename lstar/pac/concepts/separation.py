@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lstar.extras import optional
+from lstar.core.extras import optional
 from lstar.pac.concepts.base import Table
 
 _ZOOMS = 8

@@ -1,0 +1,1 @@
+"""What every kind of learning uses: alphabets, observations, budgets and results."""
