@@ -51,7 +51,7 @@ class Dfa(Automaton):
     def from_outline(cls, outline: Outline) -> Dfa:
         """The minimal DFA of an outline. Its table is written out when it is first needed."""
         if not outline.limits:
-            return outline.core.minimize()
+            return cast(Dfa, outline.core).minimize()
         dfa = object.__new__(cls)
         vars(dfa).update(alphabet=outline.core.alphabet, values=cls.fixed_values, outline=outline)
         return dfa
@@ -75,7 +75,7 @@ class Dfa(Automaton):
         """`accepts` for many words at once."""
         if self.outline and not isinstance(words, str):
             given = list(words)
-            verdicts = self.outline.core.classify(given)
+            verdicts = cast(Dfa, self.core).classify(given)
             for index in verdicts.nonzero()[0]:
                 verdicts[index] = self.outline.allows(self.alphabet.encode(given[index]))
             return verdicts
