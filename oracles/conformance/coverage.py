@@ -10,7 +10,8 @@ from lstar.core.alphabet import Integers, Word
 from lstar.core.observations import ObservationTree
 from lstar.models.finite import Automaton
 
-LONGEST = 6
+MAX_COVERED = 6  # inputs in a sequence
+_SLOTS_PER_NODE, _MIN_BITS, _MAX_BITS = 64, 23, 28  # a sparse table, of 8 to 256 MiB
 
 Key = TypeVar("Key", int, Integers)
 
@@ -20,10 +21,11 @@ class Coverage:
 
     def __init__(self, tree: ObservationTree, hypothesis: Automaton) -> None:
         parents, symbols, depths, _ = tree.arrays()
-        self._mask = (1 << min(max(23, (64 * len(parents)).bit_length()), 28)) - 1
+        bits = (_SLOTS_PER_NODE * len(parents)).bit_length()
+        self._mask = (1 << min(max(_MIN_BITS, bits), _MAX_BITS)) - 1
         seen = np.zeros(self._mask + 1, np.uint8)
         keys: Integers = tree.states(hypothesis).astype(np.int64)
-        for length in range(1, LONGEST + 1):
+        for length in range(1, MAX_COVERED + 1):
             keys = self._extended(keys[parents], symbols)
             seen[keys[depths >= length]] = 1
         self._seen = seen.data
@@ -33,7 +35,7 @@ class Coverage:
         key = state
         for symbol in word:
             key = self._extended(key, symbol)
-        return len(word) <= LONGEST and bool(self._seen[key])
+        return len(word) <= MAX_COVERED and bool(self._seen[key])
 
     def restart(self) -> None:
         self._recent = []
@@ -41,7 +43,7 @@ class Coverage:
     def step(self, state: int, symbol: int) -> None:
         """Note a step of a planned test, and with it every sequence that ends there."""
         self._recent = [
-            self._extended(key, symbol) for key in (state, *self._recent[: LONGEST - 1])
+            self._extended(key, symbol) for key in (state, *self._recent[: MAX_COVERED - 1])
         ]
         for key in self._recent:
             self._seen[key] = 1

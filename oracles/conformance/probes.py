@@ -18,12 +18,16 @@ from lstar.core.alphabet import Integers, Word
 from lstar.models.finite import Automaton
 from lstar.models.finite.analysis import separator
 from lstar.models.finite.minimize import refinements
-from oracles.conformance.coverage import Coverage
+from oracles.conformance.coverage import MAX_COVERED, Coverage
 
+# All found by trial, as are the shares of the families of probes.
 _INTO_SINK, _WITHIN_SINK = 0.15, 0.05  # weights of a first step; any other has 1
 _NEXT_INTO_SINK = 0.3
 _RARITY = 0.6  # a transition with n look-alikes weighs n to the minus this
-_TWINS = 4
+_TWINS, _LIKENESS_DEPTH = 4, 8  # a state's twins are those that behave most like it
+_RERUN, _LONGER_REPEAT, _OTHER_SUFFIX = 0.01, 0.5, 0.5  # probabilities
+_AGE_RATE, _UNRESTRICTED_RATE = 0.3, 0.4  # of exponential draws
+_MAX_REPEAT = 20
 
 
 class Probes:
@@ -66,7 +70,7 @@ class Probes:
 
     def is_wanted(self, state: int, word: Word) -> bool:
         # Now and then a covered probe runs again: by another route, it is another test.
-        return not self._coverage.has(state, word) or self._rng.random() < 0.01
+        return not self._coverage.has(state, word) or self._rng.random() < _RERUN
 
     def _pair(self) -> tuple[int, Word]:
         state, symbol, target = self._first_step()
@@ -83,16 +87,16 @@ class Probes:
         """One input several times: for counters, and messages that are refused the second time."""
         state, symbol, _ = self._first_step()
         word: Word = (symbol, symbol)
-        while self._coverage.has(state, word) and self._rng.random() < 0.5:
+        while self._coverage.has(state, word) and self._rng.random() < _LONGER_REPEAT:
             word += (symbol,) * (1 + len(word) // 4)
-        if len(word) > 6:  # beyond what coverage can tell
-            word = (symbol,) * self._rng.randint(7, 20) + self._suffix(state)
+        if len(word) > MAX_COVERED:
+            word = (symbol,) * self._rng.randint(MAX_COVERED + 1, _MAX_REPEAT) + self._suffix(state)
         return state, word
 
     def _recurrence(self) -> tuple[int, Word]:
-        """The end of a recent counterexample, elsewhere: a lost flag is lost in many states."""
-        age = int(self._rng.expovariate(0.3)) % len(self._counterexamples)
-        tail = self._counterexamples[-1 - age][-self._rng.randint(2, 6) :]
+        """The end of a recent counterexample, elsewhere: one fault often shows in many states."""
+        age = int(self._rng.expovariate(_AGE_RATE)) % len(self._counterexamples)
+        tail = self._counterexamples[-1 - age][-self._rng.randint(2, MAX_COVERED) :]
         return self._rng.randrange(len(self._successors)), tail
 
     def _walk(self) -> tuple[int, Word]:
@@ -106,7 +110,8 @@ class Probes:
     def _unrestricted(self) -> tuple[int, Word]:
         """No weights at all, for systems that are unlike the others."""
         state = self._rng.randrange(len(self._successors))
-        word = self._rng.choices(range(self._width), k=2 + int(self._rng.expovariate(0.4)))
+        length = 2 + int(self._rng.expovariate(_UNRESTRICTED_RATE))
+        word = self._rng.choices(range(self._width), k=length)
         return state, (*word, *self._suffix(self._hypothesis.walk(word, state)))
 
     def _first_step(self) -> tuple[int, int, int]:
@@ -119,7 +124,7 @@ class Probes:
     def _suffix(self, state: int) -> Word:
         """What tells this state from its nearest twins, or some other state from its own."""
         random = self._rng.random
-        if random() < 0.5:
+        if random() < _OTHER_SUFFIX:
             return self._against_twins(int(random() * len(self._successors)))[0]
         own = self._against_twins(state)
         return own[int(random() * len(own))]
@@ -159,6 +164,5 @@ def _weights(machine: Automaton) -> tuple[NDArray[np.float64], NDArray[np.float6
 
 def _behaviour_ahead(machine: Automaton) -> Integers:
     """States × n: entries are equal for states that no word of n + 1 inputs tells apart."""
-    return np.column_stack(
-        [blocks for blocks, _ in islice(refinements(machine.transitions, machine.codes), 8)]
-    )
+    rounds = islice(refinements(machine.transitions, machine.codes), _LIKENESS_DEPTH)
+    return np.column_stack([blocks for blocks, _ in rounds])

@@ -15,6 +15,7 @@ from lstar.models.finite import Automaton
 from lstar.models.finite.analysis import access_words, separator
 
 MAX_TESTS = 100_000_000
+_MAX_EXTRA = 10_000  # with one symbol the tests are few, but long
 
 
 def complete_suite(hypothesis: Automaton, extra: int, partial: bool) -> Iterator[Word]:
@@ -24,7 +25,7 @@ def complete_suite(hypothesis: Automaton, extra: int, partial: bool) -> Iterator
     the suffixes that identify the state that they reach.
     """
     width = len(hypothesis.alphabet)
-    if hypothesis.size * width ** min(extra + 1, 64) > MAX_TESTS or extra > 10_000:
+    if hypothesis.size * width ** min(extra + 1, 64) > MAX_TESTS or extra > _MAX_EXTRA:
         raise TooLargeError(
             f"a complete suite for {extra} extra states would have over {MAX_TESTS:,} tests"
         )

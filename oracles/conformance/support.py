@@ -1,4 +1,4 @@
-"""The words that a model rests on."""
+"""Membership queries to repeat, because one wrong answer to them could have shaped the model."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def supporting_words(
 
 
 def _was_run_twice(tree: ObservationTree, word: Word) -> bool:
-    """A fork at or after its end shows that it was."""
+    """A branch in the tree at or below the word's node shows that it was."""
     if (node := tree.find(word)) is None:
         return False
     while len(below := tree.children[node]) == 1:

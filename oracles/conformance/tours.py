@@ -13,7 +13,8 @@ from lstar.models.finite.analysis import depths
 from oracles.conformance.coverage import Coverage
 from oracles.conformance.probes import Probes
 
-_LONGEST_TOUR = 40  # inputs; a longer counterexample costs more to analyse than a reset saves
+_MAX_TOUR = 40  # inputs; a longer counterexample costs more to analyse than a reset saves
+_MIN_PROBES = 8  # drawn at a time
 
 
 class Tours:
@@ -48,7 +49,7 @@ class Tours:
         while True:
             if not self._waiting:
                 self._draw_probes()
-            if not (len(self._word) < _LONGEST_TOUR and (self._overlap() or self._travel())):
+            if not (len(self._word) < _MAX_TOUR and (self._overlap() or self._travel())):
                 if len(self._word) > already_run:
                     yield tuple(self._word)
                 self._word, self._path, already_run = [], [0], 0
@@ -57,7 +58,7 @@ class Tours:
 
     def _draw_probes(self) -> None:
         """More probes at a time make shorter ways between them, but the best should come first."""
-        count = 8 + (len(self._successors) + min(self._transitions, self._drawn)) // 2
+        count = _MIN_PROBES + (len(self._successors) + min(self._transitions, self._drawn)) // 2
         self._drawn += count
         for _ in range(count):
             state, word = self._probes.draw()

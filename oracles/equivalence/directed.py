@@ -12,14 +12,14 @@ from oracles.equivalence.chain import Context, Query
 from oracles.search import DEFAULT, Strategy
 from oracles.search.effort import check_effort, passes
 
-_LONGEST_RUN = 300  # inputs; past 256, where a counter of one byte wraps
+_MAX_RUN = 300  # inputs; past 256, where a counter of one byte wraps
 _STEPS_PER_TRANSITION = 400  # so that each is followed by many different inputs
 _LARGE, _STEPS_IF_LARGE = 80_000, 20  # beyond so many steps, each transition adds only a few
 _PATIENCE = 5  # times the longest search that did find a counterexample
 
 
 class Search:
-    """Asks a function the words of a strategy. Given the same query again, it goes on."""
+    """Tests a function on a strategy's words. For the same equivalence query, it resumes."""
 
     def __init__(self, strategy: Strategy = DEFAULT, effort: float = 1) -> None:
         self._strategy, self._effort = strategy, check_effort(effort)
@@ -32,7 +32,7 @@ class Search:
 
 
 def failures(query: Query, strategy: Strategy, efforts: Iterable[float]) -> Iterator[Word]:
-    """The shortest of each batch. The others are then among the known answers."""
+    """The shortest counterexample of each batch. The cache then knows the others."""
     cache, scene = query.context.word_cache, query.scene
     for scene.effort in efforts:
         cache.budget.check_time()
@@ -78,7 +78,7 @@ class TourSearch:
     def _long_runs(self, width: int) -> Iterator[Word]:
         """Each input many times and then all the others: finds a limit on a count."""
         symbols = range(width)
-        if length := int(_LONGEST_RUN * min(self._effort, 1)):
+        if length := int(_MAX_RUN * min(self._effort, 1)):
             yield from ((symbol,) * length + tuple(symbols) for symbol in symbols)
 
 

@@ -24,10 +24,12 @@ MAX_STATES = 1000
 """Where a run stops by itself, unless the user sets `max_states`."""
 GO_ON = "To go on all the same, set max_states="
 PROVEN_DEPTH = 128  # few targets count this far and then stop
-_DEEPEST = 100_000  # repeats in one word, whatever `max_states` is
-_LEAST_REPEATS = 3  # fewer are common in regular languages
-_LONGEST_UNIT = 6  # symbols that repeat together
+_MAX_DEPTH = 100_000  # repeats in one word, whatever `max_states` is
+_MIN_REPEATS = 3  # fewer are common in regular languages
+_MAX_UNIT = 6  # symbols that repeat together
 _TRIES_PER_ROUND, _TRIES_PER_SHAPE = 4, 20  # so that a regular target pays little for the probe
+_PUMPED_STATES, _PUMPED_RUNS = 40, 4  # the deepest states, and the outermost runs of their words
+_SHOWN = 3  # words in a message
 _NESTED_ROUNDS, _NESTED_LENGTH = 10, 12  # enough to show a level or two of brackets in the model
 
 
@@ -55,7 +57,7 @@ class GrowthCheck:
         self._cache.scope.postpone(found.brackets)
 
     def nested_words(self, query: Query) -> Word | None:
-        """All else is learned, so the shortest known words with brackets get their turn."""
+        """Once the language without brackets is learned: a short counterexample with them."""
         if not self._nesting:
             return None
         self.nested_rounds += 1
@@ -80,7 +82,7 @@ class GrowthCheck:
         )
         if cache.kind is not Dfa and len(outputs := set(cache.known.values())) > MAX_STATES // 2:
             reason += f"It gave {counted(len(outputs), 'different output')}. "
-        latest = self._context.counterexamples[-3:] or list(cache.known)[-3:]
+        latest = self._context.counterexamples[-_SHOWN:] or list(cache.known)[-_SHOWN:]
         reason += (
             f"It was still showing new ones on {', '.join(map(cache.alphabet.quote, latest))}. "
         )
@@ -128,14 +130,14 @@ class CountingProbe:
         self._depth = PROVEN_DEPTH
         self.advice = GO_ON
         if max_states < math.inf:
-            self._depth = int(min(max(max_states, PROVEN_DEPTH), _DEEPEST))
+            self._depth = int(min(max(max_states, PROVEN_DEPTH), _MAX_DEPTH))
             self.advice = "If it stops counting at some depth, set max_states above that"
 
     def evidence(self, scene: Scene, ignored: frozenset[int]) -> Growth | None:
         pumps = (pump for pump in _pumps(scene) if ignored.isdisjoint(pump.word))
         for pump in islice(self._untried(pumps), _TRIES_PER_ROUND):
             if self._counts(pump):
-                self._oracle.ask([pump.pumped(extra, extra) for extra in range(3)])
+                self._oracle.ask([pump.pumped(extra, extra) for extra in range(_SHOWN)])
                 brackets = frozenset(chain(*scene.spelled("".join(BRACKETS))))
                 nests = brackets.intersection(pump.first.unit) and len(scene.classes) > 2
                 return Growth(self._describe(pump), brackets if nests else frozenset())
@@ -169,7 +171,7 @@ class CountingProbe:
 
     def _describe(self, pump: _Pump) -> str:
         quote = self._oracle.alphabet.quote
-        words = ", ".join(quote(pump.pumped(extra, extra)) for extra in range(3))
+        words = ", ".join(quote(pump.pumped(extra, extra)) for extra in range(_SHOWN))
         later = " and ".join(quote(run.unit) for run in pump.later)
         return (
             f"the states kept growing, so the target is probably not regular. In {words}, … it "
@@ -192,14 +194,14 @@ def _pumps(scene: Scene) -> Iterator[_Pump]:
                 wrapped = (*word[:start], left, *word[start : stop + 1], right, *word[stop + 1 :])
                 closing = _Run(stop + 1, stop + 3, (right,))
                 yield _Pump(wrapped, _Run(start, start + 2, (left,)), [closing])
-    for state in reversed(scene.live[-40:]):
+    for state in reversed(scene.live[-_PUMPED_STATES:]):
         word = scene.access[state] + scene.completion[state]
         runs, path = _runs(word), scene.hypothesis.path(word)
-        for index, first in enumerate(runs[:4]):
+        for index, first in enumerate(runs[:_PUMPED_RUNS]):
             states = path[first.start : first.stop + 1]
             if len(set(states)) == len(states):
                 later = runs[index + 1 :]
-                yield from (_Pump(word, first, [run]) for run in later[-4:])
+                yield from (_Pump(word, first, [run]) for run in later[-_PUMPED_RUNS:])
                 if len(later) > 1:
                     yield _Pump(word, first, later)
 
@@ -209,11 +211,11 @@ def _runs(word: Word) -> list[_Run]:
     """Stretches in which a short unit repeats, from left to right."""
     runs, start = [], 0
     while start < len(word):
-        for size in range(1, _LONGEST_UNIT + 1):
+        for size in range(1, _MAX_UNIT + 1):
             unit, stop = word[start : start + size], start
             while word[stop : stop + size] == unit and stop < len(word):
                 stop += size
-            if stop - start >= _LEAST_REPEATS * size:
+            if stop - start >= _MIN_REPEATS * size:
                 runs.append(_Run(start, stop, unit))
                 start = stop - 1
                 break

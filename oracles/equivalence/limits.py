@@ -88,7 +88,7 @@ class LengthLimits:
         return next(failures(query, boundaries, [self._effort]), None) if self._effort else None
 
     def _analysed(self, word: Word, query: Query) -> Word | None:
-        """The word in a shorter form, or None if it has gone into the limits."""
+        """The counterexample, shrunk; or None if it went to fit the limits instead."""
         cache, core, outline = self._cache, query.minimal, query.scene.outline
         cache.confirm([word])
         scope, answer = cache.scope, cache.known[word]

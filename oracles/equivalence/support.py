@@ -20,14 +20,14 @@ _TWINS = 3  # for each state, so that the words stay linear in the size
 
 
 class Support:
-    """It gives no counterexample: an answer that has changed restarts or fails the run."""
+    """Repeats the membership queries behind a hypothesis. A changed answer restarts or fails."""
 
     def begin(self, context: Context) -> None:
         self._next_check = _FIRST_CHECK
         self._confirmed: set[Word] = set()
 
     def when_doubled(self, query: Query) -> None:
-        """Do not build far on a wrong answer."""
+        """Check each time the hypothesis has doubled, so that a wrong answer shows early."""
         if query.minimal.size >= self._next_check:
             self._next_check = 2 * query.minimal.size
             self(query)

@@ -1,4 +1,4 @@
-"""What a black box gives away. Hints only suggest queries; the answers decide."""
+"""Strings from a black box's code and error messages. They only suggest membership queries."""
 
 from __future__ import annotations
 

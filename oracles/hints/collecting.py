@@ -19,8 +19,10 @@ MAX_PATTERNS = 60
 MAX_PATTERN_LENGTH = 10_000
 MAX_BYTES = 16 << 20  # read from one program
 MAX_SCRIPT_BYTES = 1 << 18
-_LONGEST_TOKEN = 64
-_LONGEST_LINE = 2000
+_MAX_TOKEN_LENGTH = 64
+_MAX_LINE_LENGTH = 2000
+_TOKENS_PER_PATTERN = 3  # its shortest words also serve as tokens
+_PROSE_BLANKS = 3  # a string with so many is a sentence, not a token
 _IN_QUOTES = re.compile(r"""(?<![\w'"])[rb]?(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|/(\^.+\$)/)""")
 _BARE = re.compile(r"[^\s|;()\"'=,]+")
 _C_STRING = re.compile(rb"(?<=\0)[!-~]{2,24}(?=\0)")
@@ -44,10 +46,11 @@ def collect(
             patterns := patterns + 1
         ) <= MAX_PATTERNS:
             words += (drawn := drawing.draw(text, flags or 0))
-            whole += drawn[:3] + re.findall(r"(?<![\\<])\b[A-Za-z]{2,}\b", text)
-        if flags is None and text.count(" ") < 3:
+            whole += drawn[:_TOKENS_PER_PATTERN]
+            whole += re.findall(r"(?<![\\<])\b[A-Za-z]{2,}\b", text)
+        if flags is None and text.count(" ") < _PROSE_BLANKS:
             whole.append(text)
-    tokens = (t for t in dict.fromkeys(whole + pieces) if 1 < len(t) <= _LONGEST_TOKEN)
+    tokens = (t for t in dict.fromkeys(whole + pieces) if 1 < len(t) <= _MAX_TOKEN_LENGTH)
     safe = [token for token in tokens if not looks_secret(token)]
     return [*dict.fromkeys(words)][:MAX_WORDS], safe[:MAX_TOKENS]
 
@@ -55,7 +58,7 @@ def collect(
 def _pieces(text: str, is_doc: bool) -> Iterator[str]:
     """What prose puts in quotes; and the items of a list that is written as one string."""
     for line in text.splitlines():
-        if len(line) < _LONGEST_LINE and not mentions_secret(line):
+        if len(line) < _MAX_LINE_LENGTH and not mentions_secret(line):
             yield from map("".join, _IN_QUOTES.findall(line))
             if not is_doc and not re.search(r"[.:!?]|\b(the|must|is|not|be)\b", text, re.I):
                 yield from line.replace(",", " ").split()
@@ -84,10 +87,10 @@ def _is_wordy(text: str) -> bool:
 def _in_script(source: str) -> Iterator[Text]:
     lines, depth = [], 0
     for line in source.splitlines():
-        if depth > 0 or mentions_secret(line[:_LONGEST_LINE]):
+        if depth > 0 or mentions_secret(line[:_MAX_LINE_LENGTH]):
             # A value may go on below its name.
             depth = max(0, depth + sum(map(line.count, "([{")) - sum(map(line.count, ")]}")))
-        elif len(line) < _LONGEST_LINE and not line.lstrip().startswith(("#", "//")):
+        elif len(line) < _MAX_LINE_LENGTH and not line.lstrip().startswith(("#", "//")):
             lines.append(line)
     yield from (Text("".join(groups)) for line in lines for groups in _IN_QUOTES.findall(line))
     yield from (Text(word) for line in lines for word in _BARE.findall(_IN_QUOTES.sub(" ", line)))

@@ -14,7 +14,7 @@ from oracles.hints.secrets import Environment, looks_secret, mentions_secret
 MAX_MESSAGE = 1000
 MAX_LEADS = 2000
 MAX_QUOTED = 100
-_LONGEST_LEAD = 64
+_MAX_LEAD_LENGTH = 64
 _QUOTED = re.compile(r"""(?<!\w)(?:'([^'\n]*)'|"([^"\n]*)"|[‘`“]([^\n]*?)[’`'”])(?!\w)""")
 _POSITION = re.compile(
     r"\b(?:char(?:acter)?|pos(?:ition)?|offset|index|col(?:umn)?)\W{1,2}(\d{1,6})\b"
@@ -86,8 +86,8 @@ class Messages:
         self._environment = Environment()
 
     def hear(self, word: Word, text: str, clue: Clue) -> Clue | None:
-        """If the clue is news: what was kept of it."""
-        if len(word) > _LONGEST_LEAD or len(self._leads) >= MAX_LEADS:
+        """Record a rejected word's clue. Returns it without secrets, or None if nothing is kept."""
+        if len(word) > _MAX_LEAD_LENGTH or len(self._leads) >= MAX_LEADS:
             return None
         position = None if clue.position is None else min(clue.position, len(word))
         key = clue.template, position, frozenset(map(_sort, text[: position or 0]))

@@ -14,7 +14,7 @@ from lstar.regex.compiling import character_test, parse_pattern
 
 MAX_DRAWS = 300
 _IDLE_DRAWS = 12  # without a new branch or count, before drawing stops
-_LONGEST = 400
+_MAX_LENGTH = 400
 
 
 class PatternWords:
@@ -23,13 +23,13 @@ class PatternWords:
         self._members: dict[tuple[str, int], list[str]] = {}
 
     def draw(self, pattern: str, flags: int) -> list[str]:
-        """Always the least used branch and count, until nothing new is taken."""
+        """Words that prefer unused branches and repeat counts, until no new ones turn up."""
         self._rng, self._uses = Random(0), Counter[tuple[int, int]]()
         words, idle = list[str](), 0
         with suppress(LstarError, RecursionError):
             tree = parse_pattern(pattern, flags)
             while idle < _IDLE_DRAWS and len(words) < MAX_DRAWS:
-                taken, self._room = len(self._uses), _LONGEST
+                taken, self._room = len(self._uses), _MAX_LENGTH
                 words.append("".join(self._sequence(tree, tree.state.flags)))
                 idle = idle + 1 if len(self._uses) == taken else 0
         return sorted(dict.fromkeys(words), key=len)

@@ -35,8 +35,10 @@ from oracles.hints.secrets import Environment, is_secret_name
 MAX_OBJECTS = 20_000
 MAX_FUNCTIONS = 300
 MAX_ITEMS = 1000  # of one collection
-_LOG_SIZE = 200
+_LOG_SIZE = 200  # items from which a collection may be a log of queries
+_NEAR_OBJECTS = 10  # docstrings of classes and built-ins count only so close to the function
 _COLLECTIONS = (tuple, list, set, frozenset)
+_DESCRIPTORS = (GetSetDescriptorType, MemberDescriptorType)
 _ALWAYS_RUN = ("__call__", "__new__", "__init__", "__post_init__", "__contains__", "_missing_")
 # Every program uses these, and they say nothing about its language.
 _PLUMBING = frozenset(
@@ -111,16 +113,13 @@ class _Reader:
         elif kind is bytes:
             self._texts.setdefault(Text(value.decode("latin-1")), False)
         elif kind is re.Pattern:
-            if type(value.pattern) is str:
-                self._texts.setdefault(Text(value.pattern, value.flags), False)
-            else:
-                self._texts.setdefault(Text(value.pattern.decode("latin-1"), value.flags), False)
+            text = value.pattern if type(value.pattern) is str else value.pattern.decode("latin-1")
+            self._texts.setdefault(Text(text, value.flags), False)
         elif base := next((each for each in _COLLECTIONS if issubclass(kind, each)), None):
             self._add(_in_order(base, value))
         elif issubclass(kind, dict) or kind is MappingProxyType:
-            items = [
-                *islice((dict if kind is not MappingProxyType else kind).items(value), MAX_ITEMS)
-            ]
+            mapping: Any = kind if kind is MappingProxyType else dict
+            items = [*islice(mapping.items(value), MAX_ITEMS)]
             self._add(key for key, _ in items)
             self._add_named(items)
         elif kind is FunctionType:
@@ -129,7 +128,7 @@ class _Reader:
             self._add([value.__func__, getattr(value, "__self__", None)])
         elif issubclass(kind, BuiltinFunctionType | MethodWrapperType):
             self._add([] if type(value.__self__) is ModuleType else [value.__self__])
-            self._add_doc(value.__doc__, len(self._seen) < 10)
+            self._add_doc(value.__doc__, len(self._seen) < _NEAR_OBJECTS)
         elif kind is functools.partial:
             self._add([value.func, *value.args])
             self._add_named(value.keywords.items())
@@ -144,7 +143,7 @@ class _Reader:
         attributes = _attributes(value)
         if issubclass(kind, type):
             self._add(type.__getattribute__(value, "__mro__"))
-            self._add_doc(attributes.get("__doc__"), len(self._seen) < 10)
+            self._add_doc(attributes.get("__doc__"), len(self._seen) < _NEAR_OBJECTS)
             if issubclass(kind, EnumType):
                 self._add([attributes.get("_value2member_map_"), attributes.get("_member_names_")])
         elif not issubclass(kind, ModuleType):
@@ -211,10 +210,7 @@ def _attributes(value: Any) -> dict[str, Any]:
     for base in type.__getattribute__(type(value), "__mro__"):
         for name, slot in type.__getattribute__(base, "__dict__").items():
             with suppress(AttributeError):
-                if name == "__dict__" and type(slot) in (
-                    GetSetDescriptorType,
-                    MemberDescriptorType,
-                ):
+                if name == "__dict__" and type(slot) in _DESCRIPTORS:
                     attributes.update(slot.__get__(value))
                 elif type(slot) is MemberDescriptorType:
                     attributes[name] = slot.__get__(value)

@@ -18,6 +18,7 @@ _CREDENTIAL = re.compile(
 _SETTING = re.compile(r"([\w-]+)['\"]?\s*[:=]\s*\S")
 _RUN = re.compile(r"[A-Za-z0-9+/]{12,}")
 _MIN_SHARED = 6  # shorter text occurs in the environment by chance
+_KEY_LENGTH, _KEY_STRIDE = 32, 4  # a run this long, or changing kind this often, may be a key
 
 
 def is_secret_name(name: str, assigned: bool = True) -> bool:
@@ -45,7 +46,8 @@ def looks_secret(text: str) -> bool:
 def _looks_random(run: str) -> bool:
     """Words and numbers seldom change between digits, small letters and capitals."""
     kinds = [(c.isdigit(), c.isupper()) for c in run]
-    return len(run) >= 32 or 4 * sum(a != b for a, b in pairwise(kinds)) >= len(run)
+    changes = sum(a != b for a, b in pairwise(kinds))
+    return len(run) >= _KEY_LENGTH or _KEY_STRIDE * changes >= len(run)
 
 
 class Environment:

@@ -1,4 +1,4 @@
-"""The front of the way to a target: answers in memory, so that nothing is asked twice."""
+"""A membership oracle that keeps answers in memory, so that no query is asked twice."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from oracles.targets.base import Target
 
 T = TypeVar("T", bound=Target)
 
+BATCH_STEP = 8  # batches of tests grow by so many, which 2, 4 or 8 workers share evenly
 _MAX_DISPUTES = 3  # over one word; past that, votes do not settle it
 
 

@@ -1,4 +1,4 @@
-"""Which words a run speaks of. By default that is all; each exception is told to the user."""
+"""Which words are tested and covered by the result: all, unless a note tells the user."""
 
 from __future__ import annotations
 
@@ -23,9 +23,9 @@ class Scope:
         self.given: set[Word] = set()
         """The user's own words, which are no hints."""
         self.optional: frozenset[int] = frozenset()
-        """Symbols that we added to the alphabet."""
+        """Unusual symbols of the default alphabet, which the user did not ask for."""
         self.left_out: frozenset[int] = frozenset()
-        """Those of them that we had to take back."""
+        """Those of them that were dropped, since they spoiled the run."""
         self.postponed: frozenset[int] = frozenset()
         """Brackets that nest, while the rest of the language is learned."""
         self.is_everything = True
@@ -54,7 +54,7 @@ class Scope:
         return word[:1] == (self._hyphen,)
 
     def watch(self, word: Word, hints: Iterable[str]) -> None:
-        """The learner is about to build on a word, and might put a hyphen before hints in it."""
+        """Note the hints in a counterexample, so that none is later sent as an option."""
         if self._hyphen is None:
             return
         text = str(self._alphabet.decode(word))

@@ -16,13 +16,13 @@ from lstar.learners.counterexamples import cut_at_difference
 from lstar.models.finite import Automaton, Mealy
 from lstar.teacher import Restart
 from oracles.conformance.support import supporting_words
-from oracles.membership.cache import Cache
+from oracles.membership.cache import BATCH_STEP, Cache
 from oracles.membership.options import CacheOptions
 from oracles.targets.driving import Trace
 from oracles.targets.system import SystemTarget
 
 _CONFIRMED_AT_ONCE = 64  # enough for workers to share, and little is wasted after a failure
-_SINGLE_TESTS = 128  # while a failure is likely, a batch would waste the tests after it
+_SINGLE_TESTS, _MAX_STEPS = 128, 8  # while a failure is likely, a batch would waste tests
 
 
 class TreeCache(Cache[SystemTarget]):
@@ -59,7 +59,9 @@ class TreeCache(Cache[SystemTarget]):
 
     def batches(self, words: Iterable[Word]) -> Iterator[list[Word]]:
         stream, done = iter(words), 0
-        while batch := list(islice(stream, 8 * min(done // _SINGLE_TESTS, 8) or 1)):
+        while batch := list(
+            islice(stream, BATCH_STEP * min(done // _SINGLE_TESTS, _MAX_STEPS) or 1)
+        ):
             yield batch
             done += len(batch)
 
@@ -166,7 +168,7 @@ def _undisputed(traces: dict[Word, Trace]) -> ObservationTree:
 
 
 def _longest(words: list[Word]) -> list[Word]:
-    """A word that starts another comes free with it."""
+    """The words that are no prefix of another, whose traces answer the rest."""
     if len(words) == 1:
         return words
     return [w for w, after in pairwise([*sorted(words), ()]) if after[: len(w)] != w]

@@ -138,5 +138,5 @@ class Votes:
 
 
 def _least_share(count: int, total: int) -> float:
-    """Less one standard deviation and one, so that a stray answer or two raise nothing."""
+    """The rate, with the count lowered by its deviation and by one to ignore stray answers."""
     return max(0.0, count - math.sqrt(count) - 1) / total

@@ -18,7 +18,7 @@ from lstar.models.finite import Automaton, Dfa, Moore
 from lstar.teacher import Restart
 from oracles.hints import Hints
 from oracles.hints.messages import Clue, read_message
-from oracles.membership.cache import Cache
+from oracles.membership.cache import BATCH_STEP, Cache
 from oracles.membership.conflicts import AnswerIndex
 from oracles.membership.options import BoxOptions, CacheOptions, split_options
 from oracles.membership.scope import Scope
@@ -29,6 +29,7 @@ from oracles.targets.function import FunctionTarget
 from oracles.targets.programs import Program
 
 MAX_BATCH = 4096  # words, new or not, that are held at once
+_WORDS_PER_STEP, _MAX_STEPS = 64, 64  # a batch is about an eighth of the words before it, up to 512
 _TRUTH_VALUES = (False, True, None, "")  # 0 and 1 equal the first two
 
 
@@ -85,7 +86,7 @@ class WordCache(Cache[FunctionTarget]):
         return outputs
 
     def take_back(self, symbols: Iterable[int], reason: str) -> None:
-        """Unusual characters were our idea, so the run goes on without those that spoil it."""
+        """Restart without these symbols, if only the default alphabet brought them in."""
         if unusual := self.scope.optional.intersection(symbols):
             self.scope.leave_out(unusual, reason)
             self.when_revised()
@@ -114,10 +115,10 @@ class WordCache(Cache[FunctionTarget]):
         return None
 
     def batches(self, words: Iterable[Word]) -> Iterator[list[Word]]:
-        """Each has a multiple of 8 new words, about an eighth of those before it, up to 512."""
+        """They grow with the words asked so far, so that a counterexample wastes few queries."""
         batch: list[Word] = []
         new: set[Word] = set()
-        asked, size = 0, 8
+        asked, size = 0, BATCH_STEP
         for word in words:
             if word is not PAUSE:
                 batch.append(word)
@@ -126,7 +127,11 @@ class WordCache(Cache[FunctionTarget]):
             if len(new) == size or len(batch) == MAX_BATCH or word is PAUSE:
                 yield batch
                 asked += len(new)
-                batch, new, size = [], set(), 8 * min(1 + asked // 64, 64)
+                batch, new, size = (
+                    [],
+                    set(),
+                    BATCH_STEP * min(1 + asked // _WORDS_PER_STEP, _MAX_STEPS),
+                )
         if batch:
             yield batch
 
@@ -159,7 +164,7 @@ class WordCache(Cache[FunctionTarget]):
                 self.known.update(self._read_as_truth)
 
     def _listen(self, words: Iterable[Word]) -> None:
-        """In the order asked, so that neither the workers nor the cache change what is news."""
+        """Read error messages in the order asked, so that workers and cache change no hint."""
         said, clues = self.target.said, self._clues
         spoken = [word for word in words if word in said or word in clues]
         for word, text in zip(spoken, map(str, self.alphabet.decode_many(spoken)), strict=True):

@@ -1,10 +1,14 @@
-"""Directed search for counterexamples.
+"""Strategies that answer an equivalence query by a directed search for counterexamples.
 
 A strategy is a function from a `Scene` to finitely many encoded words. `interleave` and `in_order`
-make one strategy of several. The teacher asks only those words that are new.
+make one strategy of several. Only words that are new become membership queries.
+
+The strategies' budgets and probabilities were found by trial. A budget is a number of words at
+effort 1, which `Scene.scaled` multiplies by the effort.
 """
 
 from oracles.search.combine import Strategy, at_effort, in_order, interleave, persistent
+from oracles.search.corner_cases import extremes, short_loops
 from oracles.search.discovery import (
     common_words,
     extensions,
@@ -19,7 +23,6 @@ from oracles.search.discovery import (
 from oracles.search.guesses import edits, first_words, gaps, lookalikes, runs
 from oracles.search.hinted import hinted_words, leads
 from oracles.search.lengths import long_loops, longest_loops
-from oracles.search.limits import extremes, short_loops
 from oracles.search.scene import Scene
 from oracles.search.systematic import (
     analogies,
@@ -46,10 +49,11 @@ NEAR: Strategy = interleave(
 )
 """Random words in and around the hypothesis."""
 
-# A random strategy is paid for again after each counterexample, and the others only once. So a
-# glance takes the easy counterexamples, and the full random search comes when all else has passed.
+# A random strategy asks new words for each hypothesis, while the others mostly hit the cache. So a
+# brief random search takes the easy counterexamples, and the full one comes near the end.
+_BRIEF_EFFORT = 0.05
 DEFAULT: Strategy = in_order(
-    at_effort(0.05, NEAR),
+    at_effort(_BRIEF_EFFORT, NEAR),
     hinted_words,
     common_words,
     rivals,

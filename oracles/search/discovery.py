@@ -1,7 +1,7 @@
 """Strategies that look for forms which the hypothesis lacks altogether.
 
-They draw nothing at random, and build on access words, which seldom change. So each word is paid
-for once in a run, however many hypotheses are searched.
+They draw nothing at random, and build on access words, which seldom change. So for later
+hypotheses the cache answers most of their words. A mark is a symbol that is no letter or digit.
 """
 
 from __future__ import annotations
@@ -15,10 +15,14 @@ from oracles.search.vocabulary import BRACKETS, FORMATS, QUOTES, SEPARATORS, TOK
 
 _ALL_PAIRS = 12_000  # enough for the default alphabet
 _LONGER_WORDS = 600
-_LONGEST_ITEM = 12
-_SYMBOLS = 128
-_NEAR = 4
-_LONGEST_RUN = 64
+_MIN_COST_PER_SYMBOL = 8  # bounds the length where the alphabet has one symbol
+_EXTENSIONS, _PLACED_TOKENS, _FIELDS, _FIELDS_PER_STATE = 1200, 500, 800, 30  # budgets
+_SUBSTITUTIONS, _SUBSTITUTIONS_PER_STATE = 100, 20
+# How many of each are combined with every symbol, mark or pair of brackets:
+_FIRST_STATES, _WRAPPED_STATES, _WORD_ENDS, _RESERVED_WORDS, _LIST_ITEMS = 2, 4, 4, 3, 5
+_MAX_ITEM_LENGTH, _MAX_RUN_LENGTH = 12, 64
+_MAX_SYMBOLS = 128  # all of ASCII, but not all of a large alphabet
+_NEAR = 4  # symbols after a transition that are each left out in turn
 
 
 def short_words(scene: Scene) -> Iterator[Word]:
@@ -26,7 +30,7 @@ def short_words(scene: Scene) -> Iterator[Word]:
 
     def affordable(length: int) -> bool:
         allowed = scene.scaled(_ALL_PAIRS if length == 2 else _LONGER_WORDS)
-        return length == 1 or max(scene.width**length, 8 * length) <= allowed
+        return length == 1 or max(scene.width**length, _MIN_COST_PER_SYMBOL * length) <= allowed
 
     for length in takewhile(affordable, count(1)):
         yield from product(range(scene.width), repeat=length)
@@ -35,16 +39,16 @@ def short_words(scene: Scene) -> Iterator[Word]:
 def extensions(scene: Scene) -> Iterator[Word]:
     """Each symbol where it is not expected, then a digit, a letter or a whole word."""
     tails = dict.fromkeys([*_fillers(scene), _shortest_accepted(scene)])
-    known = [s for s in scene.representatives if scene.usual_after(s)]
+    known = _known_symbols(scene)
 
     def words(rank: int, state: int) -> Iterator[Word]:
         # The first states get all symbols. Later, most that matter have shown up somewhere.
-        for symbol in _affordable(scene) if rank < scene.scaled(2) else known:
+        for symbol in _affordable(scene) if rank < scene.scaled(_FIRST_STATES) else known:
             for tail in () if scene.leads_on(state, symbol) else tails:
                 yield (*scene.access[state], symbol, *tail, *scene.completion[state] * bool(state))
 
     states = enumerate(_open_states(scene))
-    return islice(chain(*starmap(words, states)), scene.scaled(1200))
+    return islice(chain(*starmap(words, states)), scene.scaled(_EXTENSIONS))
 
 
 def fields(scene: Scene) -> Iterator[Word]:
@@ -71,11 +75,12 @@ def fields(scene: Scene) -> Iterator[Word]:
         ((state, common, narrow + wide) for state in edges),
         ((state, rare, narrow[:2]) for state in edges[2:]),
     )
-    return islice(chain(*starmap(words, steps)), scene.scaled(800 + 30 * len(scene.live)))
+    budget = scene.scaled(_FIELDS + _FIELDS_PER_STATE * len(scene.live))
+    return islice(chain(*starmap(words, steps)), budget)
 
 
 def _field_edges(scene: Scene) -> list[int]:
-    """The start, and the first state of each kind between two sorts of symbols or at an end."""
+    """The start, and states where a field ends: one for each sequence of sorts that leads there."""
     edges: dict[object, int] = {}
     for state in scene.live[1:]:
         before, ending = scene.access[state], scene.completion[state]
@@ -86,14 +91,12 @@ def _field_edges(scene: Scene) -> list[int]:
 
 
 def lists(scene: Scene) -> Iterator[Word]:
-    """Reserved words and early counterexamples after a word and a mark."""
+    """Lists of two items: an accepted word, a mark, and a reserved word or early counterexample."""
     if first := _shortest_accepted(scene):
-        items = [word for word in scene.counterexamples if 1 < len(word) <= _LONGEST_ITEM]
+        items = [word for word in scene.counterexamples if 1 < len(word) <= _MAX_ITEM_LENGTH]
         reserved, marks = _exceptions(scene), _marks(scene)
-        known = [
-            mark for mark in scene.representatives if mark in marks and scene.usual_after(mark)
-        ]
-        few = reserved[: scene.scaled(3)] + items[: scene.scaled(5)]
+        known = [mark for mark in _known_symbols(scene) if mark in marks]
+        few = reserved[: scene.scaled(_RESERVED_WORDS)] + items[: scene.scaled(_LIST_ITEMS)]
         for item, mark in chain(product(few, marks), product(reserved, known)):
             yield (*first, mark, *item)
 
@@ -114,7 +117,7 @@ def insertions(scene: Scene) -> Iterator[Word]:
     """Each symbol before each way to begin a word, and after each way to end one."""
     starts = [(symbol, *scene.completion[t]) for state, symbol, t in scene.arrows if not state]
     ends = [scene.access[state] for state in scene.live if not scene.completion[state]]
-    most = scene.scaled(4)
+    most = scene.scaled(_WORD_ENDS)
     for symbol in _affordable(scene):
         yield from ((symbol, *word) for word in starts[:most])
         yield from ((*word, symbol) for word in ends[:most])
@@ -132,11 +135,12 @@ def substitutions(scene: Scene) -> Iterator[Word]:
         return ((*scene.access[state], other, *scene.completion[target]) for other in unexpected)
 
     arrows = sorted(scene.arrows, key=lambda arrow: arrow[1] not in marks)
-    return islice(chain(*starmap(words, arrows)), scene.scaled(100 + 20 * len(scene.live)))
+    budget = scene.scaled(_SUBSTITUTIONS + _SUBSTITUTIONS_PER_STATE * len(scene.live))
+    return islice(chain(*starmap(words, arrows)), budget)
 
 
 def widths(scene: Scene) -> Iterator[Word]:
-    """Each step and each field left out and taken twice, and several fields left out."""
+    """Accepted words with a symbol or a field left out or doubled, or several fields left out."""
     marks = set(_marks(scene))
     for state, symbol, target in scene.arrows:
         before, after = scene.access[state], scene.completion[target]
@@ -156,7 +160,7 @@ def wrappings(scene: Scene) -> Iterator[Word]:
     """Brackets and quotes around a word, a digit, a letter or nothing."""
     insides = dict.fromkeys([(), *_fillers(scene), _shortest_accepted(scene)])
     pairs = scene.spelled([*BRACKETS, *(2 * quote for quote in QUOTES)])
-    for state in _open_states(scene)[: scene.scaled(4)] or [0]:
+    for state in _open_states(scene)[: scene.scaled(_WRAPPED_STATES)] or [0]:
         for (left, right), inside in product(pairs, insides):
             word = (*scene.access[state], left, *inside, right)
             yield word
@@ -167,14 +171,14 @@ def common_words(scene: Scene) -> Iterator[Word]:
     """Well-known formats and tokens, and runs of one digit or letter."""
     yield from scene.spelled(FORMATS)
     yield from scene.spelled(case(t) for t in TOKENS for case in (str.lower, str.title, str.upper))
-    yield from placed(scene, scene.spelled(TOKENS), scene.scaled(500))
+    yield from placed(scene, scene.spelled(TOKENS), scene.scaled(_PLACED_TOKENS))
     yield from scene.spelled(map("".join, product("1a", SEPARATORS, "1a")))
     for filler in _fillers(scene):
-        yield from (filler * length for length in range(_LONGEST_RUN + 1))
+        yield from (filler * length for length in range(_MAX_RUN_LENGTH + 1))
 
 
 def placed(scene: Scene, tokens: Sequence[Word], most: int) -> Iterator[Word]:
-    """Tokens after the open states, with the endings that might suit."""
+    """Each token after each state that is not inside a keyword, then an ending that may fit."""
 
     def words(state: int, token: Word) -> Iterator[Word]:
         start, reached = scene.access[state] + token, scene.hypothesis.walk(token, state)
@@ -204,12 +208,17 @@ def reserved(scene: Scene, tokens: Sequence[Word], most: int) -> Iterator[Word]:
 
 def _affordable(scene: Scene) -> Sequence[int]:
     """All symbols, or the first of a large alphabet and one of each class."""
-    return [*dict.fromkeys([*range(scene.width)[: scene.scaled(_SYMBOLS)], *scene.representatives])]
+    return [
+        *dict.fromkeys([*range(scene.width)[: scene.scaled(_MAX_SYMBOLS)], *scene.representatives])
+    ]
+
+
+def _known_symbols(scene: Scene) -> list[int]:
+    return [symbol for symbol in scene.representatives if scene.usual_after(symbol)]
 
 
 def _marks(scene: Scene) -> list[int]:
-    """The symbols that are neither letters nor digits."""
-    return [s for s, sort in enumerate(scene.sorts) if isinstance(sort, tuple)][:_SYMBOLS]
+    return [s for s, sort in enumerate(scene.sorts) if isinstance(sort, tuple)][:_MAX_SYMBOLS]
 
 
 def _fillers(scene: Scene) -> list[Word]:
@@ -217,13 +226,12 @@ def _fillers(scene: Scene) -> list[Word]:
 
 
 def _shortest_accepted(scene: Scene) -> Word:
-    """Other than the empty word."""
+    """A shortest accepted word that is not empty, if there is one."""
     words = ((a, *scene.completion[t]) for state, a, t in scene.arrows if not state)
     return min(words, key=len, default=())
 
 
 def _open_states(scene: Scene) -> list[int]:
     """Where an unknown form is likeliest to branch off: seldom in the middle of a keyword."""
-
     states = [state for state in scene.live if state == 0 or not scene.is_forced(state)]
     return sorted(states, key=lambda state: bool(state and scene.distance[state]))

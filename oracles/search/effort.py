@@ -10,6 +10,7 @@ from numbers import Real
 from lstar.core.alphabet import Word, brief
 from lstar.errors import InputError
 
+_MAX_DOUBLINGS = 10
 PAUSE: Word = (-1,)
 """In a stream of words: what follows depends on the answers so far, so ask for them now."""
 
@@ -23,5 +24,5 @@ def check_effort(effort: float) -> float:
 def passes(effort: float) -> Iterable[float]:
     """The effort of each pass of a search. Infinite effort doubles until something stops it."""
     if effort == math.inf:
-        return (2.0 ** min(doublings, 10) for doublings in count())
+        return (2.0 ** min(doublings, _MAX_DOUBLINGS) for doublings in count())
     return [effort] if effort else []

@@ -1,4 +1,4 @@
-"""Strategies that try what the black box has given away."""
+"""Strategies that try hints from the black box's code and error messages."""
 
 from __future__ import annotations
 
@@ -11,20 +11,21 @@ from oracles.search.discovery import placed, reserved
 from oracles.search.effort import PAUSE
 from oracles.search.scene import Scene
 
-_PLACED_TOKENS = 150
+_LIKELY_TOKENS, _LIKELY_WORDS = 150, 1500  # the first tokens get a budget of their own
+_LEADS, _LEADS_IF_EMPTY = 12, 60  # more while the hypothesis accepts nothing
 _WIDTHS = (1, 2, 3, 4, 6, 8)
 
 
 def hinted_words(scene: Scene) -> Iterator[Word]:
-    """The box's own strings and words of its patterns: alone, and after the open states."""
+    """The box's own strings and words of its patterns: alone, and inside other words."""
     hints = scene.hints
     tokens = scene.spelled(hints.tokens)
-    few, rest = tokens[:_PLACED_TOKENS], tokens[_PLACED_TOKENS:]
+    few, rest = tokens[:_LIKELY_TOKENS], tokens[_LIKELY_TOKENS:]
     words = chain(
         scene.spelled(hints.words),
         tokens,
-        reserved(scene, few, scene.scaled(1500)),
-        placed(scene, few, scene.scaled(1500)),
+        reserved(scene, few, scene.scaled(_LIKELY_WORDS)),
+        placed(scene, few, scene.scaled(_LIKELY_WORDS)),
         placed(scene, rest, scene.scaled(2 * len(rest))),
     )
     return filter(hints.is_safe, words)
@@ -34,16 +35,13 @@ def leads(scene: Scene) -> Iterator[Word]:
     """Rejected words with a new error message or a later error position, taken a step further."""
     messages = scene.hints.messages
     yield PAUSE
-    while len(messages.followed) < scene.scaled(12 if scene.live else 60):
-        if (lead := messages.next_lead(lambda word: _is_live(scene, word))) is None:
+    while len(messages.followed) < scene.scaled(_LEADS if scene.live else _LEADS_IF_EMPTY):
+        lead = messages.next_lead(lambda prefix: scene.hypothesis.walk(prefix) in scene.distance)
+        if lead is None:
             return
         yield from filter(scene.hints.is_safe, _continuations(scene, lead))
         yield PAUSE
         messages.followed.add(lead)
-
-
-def _is_live(scene: Scene, prefix: Word) -> bool:
-    return scene.hypothesis.walk(prefix) in scene.distance
 
 
 def _continuations(scene: Scene, lead: Lead) -> Iterator[Word]:

@@ -14,6 +14,8 @@ from oracles.search.scene import Scene, T
 USUAL_LIMIT = 300  # past 64, 100, 255 and 256
 MAX_LIMIT = 10_000
 _PACKED = 8  # symbols whose weights one word tests
+_LONG_CYCLES, _LONGEST_CYCLES = 60, 24  # how many are pumped: fewer where the words are longer
+_BOUNDARY_CYCLES, _ARROWS, _STEPS, _CYCLE_PAIRS = 20, 400, 150, 60  # how many `boundaries` tries
 
 
 class _Pump(NamedTuple):
@@ -27,12 +29,12 @@ class _Pump(NamedTuple):
 
 def long_loops(scene: Scene) -> Iterator[Word]:
     """Each cycle taken for 300 symbols: finds the usual limits on a length or a count."""
-    return _pumped(scene, USUAL_LIMIT, 60)
+    return _pumped(scene, USUAL_LIMIT, _LONG_CYCLES)
 
 
 def longest_loops(scene: Scene) -> Iterator[Word]:
     """Each cycle taken for 10,000 symbols."""
-    return _pumped(scene, MAX_LIMIT, 24)
+    return _pumped(scene, MAX_LIMIT, _LONGEST_CYCLES)
 
 
 def _pumped(scene: Scene, length: int, number: int) -> Iterator[Word]:
@@ -89,7 +91,7 @@ def _most_times(pump: _Pump, outline: Outline) -> int:
 
 def _pumps_to_test(scene: Scene, outline: Outline) -> Iterator[_Pump]:
     access, completion, ways_from = scene.access, scene.completion, scene.ways_from
-    if not (cycles := _cycles(scene, 20)):
+    if not (cycles := _cycles(scene, _BOUNDARY_CYCLES)):
         return
     rng = Random(0)
     for state, cycle in cycles:
@@ -101,8 +103,8 @@ def _pumps_to_test(scene: Scene, outline: Outline) -> Iterator[_Pump]:
             yield pump._replace(before=pump.before + tuple(staying[start : start + _PACKED]))
     loops = [each for each in cycles if len(each[1]) == 1] or cycles
     # Symbols that the hypothesis treats alike may still lead to different limits.
-    steps = [(s, a, t) for s in scene.live for group, t in scene.exits[s] for a in group if s != t]
-    for arrow in _some(scene.arrows, scene.scaled(400)) + _some(steps, scene.scaled(150)):
+    steps = [(s, a, t) for s, group, t in scene.steps for a in group if s != t]
+    for arrow in _some(scene.arrows, scene.scaled(_ARROWS)) + _some(steps, scene.scaled(_STEPS)):
         source, symbol, target = arrow
         onward = ways_from(target)
         for state, cycle in _nearest_and_any(loops, onward, rng):
@@ -112,7 +114,7 @@ def _pumps_to_test(scene: Scene, outline: Outline) -> Iterator[_Pump]:
             yield _Pump(access[state], cycle, _leaving(scene, state, arrow))
     # Two fields that are both long show whether they share a limit.
     pairs = [(one, two) for one in cycles for two in cycles if two[0] in ways_from(one[0])]
-    for (first, filling), (second, cycle) in _some(pairs, scene.scaled(60)):
+    for (first, filling), (second, cycle) in _some(pairs, scene.scaled(_CYCLE_PAIRS)):
         way = ways_from(first)[second]
         pump = _Pump(access[first], filling, way + completion[second])
         times = _most_times(pump, outline) * rng.choice([2, 3]) // 3

@@ -25,16 +25,20 @@ Ways: TypeAlias = dict[int, list[tuple[list[int], int]]]
 """For each live state: classes of symbols, each with the live state at its other end."""
 
 NEARBY = "45% words that the model accepts, 45% such words with one edit, 10% random words"
-_MOST_STRAYS = 8
-_MOST_RIVALS, _MOST_IDENTIFIERS = 30, 4
-_MOST_REDRAWS = 50
-_FORCED_WEIGHT, _FEW_FORCED = 0.25, 8
+_RANDOM_WORD, _UNEDITED_WORD = 0.1, 0.55  # cumulative probabilities of `NEARBY`
+_ANY_STATE, _SAME_STATE = 0.35, 0.55  # cumulative probabilities in `plausible_after`
+MEAN_LENGTH = 6  # of a random word, before rounding down
+_SPAN_RATE = 0.6  # of the exponential length of a span that an edit drops or doubles
+_REPLACEMENTS_PER_DELETION = 5  # where an edit changes a symbol everywhere
+_MAX_STRAYS, _MAX_REDRAWS = 8, 50  # so that drawing a word ends soon
+_MAX_RIVALS, _MAX_IDENTIFIERS = 30, 4  # each identifier costs a query for each transition
+_FORCED_WEIGHT, _FEW_FORCED = 0.25, 8  # states inside keywords count less, if there are many
 
 
 class Scene:
     """Words here are encoded: tuples of indices into the alphabet. Looking asks no query.
 
-    For a Moore machine, read "accepting" as "has another output than the junk state".
+    For a Moore machine, read "accepting" as "has another output than the most entered sink".
     """
 
     def __init__(
@@ -116,13 +120,13 @@ class Scene:
     # The shape of the hypothesis.
 
     def is_forced(self, state: int) -> bool:
-        """Whether a live state has one way on, as in the middle of a keyword."""
+        """Whether a live state rejects and has one live successor, as inside a keyword."""
         targets = {target for _, target in self.exits[state]}
         return bool(self.distance[state]) and len(targets) == 1
 
     @cached_property
     def weight(self) -> float:
-        """The number of live states, as far as the search goes: a keyword hides little."""
+        """The number of live states for budgets, in which those inside keywords count less."""
         forced = sum(map(self.is_forced, self.live))
         return len(self.live) - forced * (1 - _FORCED_WEIGHT) * (forced > _FEW_FORCED)
 
@@ -133,13 +137,14 @@ class Scene:
     @cached_property
     def exits(self) -> Ways:
         return {
-            state: [
-                (g, self.successors[state][g[0]])
-                for g in self.classes
-                if self.leads_on(state, g[0])
-            ]
-            for state in self.live
+            s: [(g, self.successors[s][g[0]]) for g in self.classes if self.leads_on(s, g[0])]
+            for s in self.live
         }
+
+    @cached_property
+    def steps(self) -> list[tuple[int, list[int], int]]:
+        """The transitions between live states: source, class of symbols, and target."""
+        return [(state, *way) for state, exits in self.exits.items() for way in exits]
 
     @cached_property
     def completion(self) -> dict[int, Word]:
@@ -177,10 +182,10 @@ class Scene:
             output = machine.predict(ending, state)
             rivals = [s for s in self.live if s != state and machine.predict(ending, s) == output]
             suffixes = [ending]
-            for rival in islice(self.shuffled(rivals), _MOST_RIVALS):
+            for rival in islice(self.shuffled(rivals), _MAX_RIVALS):
                 if all(machine.predict(s, rival) == machine.predict(s, state) for s in suffixes):
                     suffixes.append(separator(machine, state, rival, self.representatives))
-                if len(suffixes) == _MOST_IDENTIFIERS:
+                if len(suffixes) == _MAX_IDENTIFIERS:
                     break
             self._identifiers[state] = suffixes
         return self._identifiers[state]
@@ -195,9 +200,10 @@ class Scene:
     def plausible_after(self, state: int) -> int:
         """Where an unexpected symbol might really lead: nowhere, one step on, or anywhere."""
         chance = self.rng.random()
-        if chance < 0.35:
+        if chance < _ANY_STATE:
             return self.pick(self.live)
-        return state if chance < 0.55 or not self.exits[state] else self.pick(self.exits[state])[1]
+        exits = self.exits[state]
+        return state if chance < _SAME_STATE or not exits else self.pick(exits)[1]
 
     @cached_property
     def sorts(self) -> list[Hashable]:
@@ -238,16 +244,17 @@ class Scene:
     def nearby_word(self) -> Word:
         """A draw from the distribution that `NEARBY` describes."""
         chance = self.rng.random()
-        if chance < 0.1 or not self.live:
-            return tuple(self.rng.choices(range(self.width), k=int(self.rng.expovariate(1 / 6))))
-        draws = (self.accepted_word() for _ in range(_MOST_REDRAWS))
+        if chance < _RANDOM_WORD or not self.live:
+            length = int(self.rng.expovariate(1 / MEAN_LENGTH))
+            return tuple(self.rng.choices(range(self.width), k=length))
+        draws = (self.accepted_word() for _ in range(_MAX_REDRAWS))
         word = next(filter(self.outline.allows, draws), ()) if self.outline else next(draws)
-        return word if chance < 0.55 else self.edited(word)
+        return word if chance < _UNEDITED_WORD else self.edited(word)
 
     def edited(self, word: Word) -> Word:
         """The word after one random edit."""
         start = int(self.rng.random() * (len(word) + 1))
-        stop = start + 1 + int(self.rng.expovariate(0.6))
+        stop = start + 1 + int(self.rng.expovariate(_SPAN_RATE))
         match int(self.rng.random() * 10):
             case 0 | 1:
                 return (*word[:start], self.symbol(), *word[start:])
@@ -262,14 +269,15 @@ class Scene:
             case 7:
                 return word[:start] + word[start : start + 2][::-1] + word[start + 2 :]
             case _:  # a separator or a quote usually has to change everywhere at once
-                old, new = word[start : start + 1], self.pick([(self.symbol(),)] * 5 + [()])
+                replacements: list[Word] = [(self.symbol(),)] * _REPLACEMENTS_PER_DELETION
+                old, new = word[start : start + 1], self.pick([*replacements, ()])
                 return tuple(s for symbol in word for s in (new if symbol in old else (symbol,)))
 
     def _wander(self, state: int, ways: Ways, nearer: Ways, detours: float) -> Word:
         random, strays = self.rng.random, 0
         symbols: list[int] = []
         while True:
-            if strays < _MOST_STRAYS and random() < detours and (options := ways[state]):
+            if strays < _MAX_STRAYS and random() < detours and (options := ways[state]):
                 strays += len(options) > len(nearer[state])
             elif not (options := nearer[state]):
                 return tuple(symbols)
@@ -284,9 +292,8 @@ class Scene:
     @cached_property
     def _entries(self) -> Ways:
         entries: Ways = {state: [] for state in self.live}
-        for state, exits in self.exits.items():
-            for group, target in exits:
-                entries[target].append((group, state))
+        for state, group, target in self.steps:
+            entries[target].append((group, state))
         return entries
 
     @cached_property

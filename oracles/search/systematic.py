@@ -11,21 +11,20 @@ from lstar.core.alphabet import Word
 from lstar.models.finite.analysis import separator
 from oracles.search.scene import Scene
 
-_SIMILAR_STATES = 6
-_ANALOGY_DEPTH = 1
-_FEW_SYMBOLS = 3
-_MANY_SYMBOLS = 64
+# Budgets.
+_RIVALS_PER_STATE, _PAIRS_PER_STATE, _ANALOGIES_PER_STATE, _WALKS_PER_STATE = 100, 120, 70, 50
+_MERGES, _MERGES_PER_STATE, _DEAD_ENDS, _STAND_INS, _TRANSITION_PASSES = 200, 40, 15_000, 500, 2
+_TESTED_PER_CLASS, _WALKED_PER_CLASS = 6, 12  # symbols; a walk tests many in one word
+_SIMILAR_STATES, _MERGE_ENDINGS, _ANALOGY_DEPTH, _WALK_LENGTH = 6, 3, 1, 12
+_FEW_SYMBOLS = 3  # a class this small is tried symbol by symbol
+_MANY_SYMBOLS = 64  # too many to try each dead transition
+_STRAY_DETOURS = 0.2  # keeps the ending after a dead transition short
 
 
 def transitions(scene: Scene) -> Iterator[Word]:
     """Each live transition, with suffixes that tell where it really leads; and some dead ones."""
-    steps = [
-        (state, symbol)
-        for state, exits in scene.exits.items()
-        for group, _ in exits
-        for symbol in scene.members(group, 6)
-    ]
-    for repeat in range(scene.scaled(2)):
+    steps = [(s, a) for s, group, _ in scene.steps for a in scene.members(group, _TESTED_PER_CLASS)]
+    for repeat in range(scene.scaled(_TRANSITION_PASSES)):
         for state, symbol in islice(scene.shuffled(steps), scene.scaled(len(steps))):
             route = scene.route_to(state) if repeat else scene.access[state]
             target = scene.successors[state][symbol]
@@ -35,7 +34,8 @@ def transitions(scene: Scene) -> Iterator[Word]:
             for suffix in [scene.pick(suffixes)] if repeat else suffixes:
                 yield (*route, symbol, *suffix)
             if not scene.leads_on(state, stray := scene.symbol()):
-                yield (*route, stray, *scene.ending_from(scene.plausible_after(state), 0.2))
+                ending = scene.ending_from(scene.plausible_after(state), _STRAY_DETOURS)
+                yield (*route, stray, *ending)
 
 
 def rivals(scene: Scene) -> Iterator[Word]:
@@ -48,12 +48,11 @@ def rivals(scene: Scene) -> Iterator[Word]:
 
     words = (
         (*scene.access[state], group[0], *suffix(target, rival))
-        for state, exits in scene.exits.items()
-        for group, target in exits
+        for state, group, target in scene.steps
         for rival in scene.usual_after(group[0])[:_SIMILAR_STATES]
         if rival != target and scene.distance[rival] == scene.distance[target]
     )
-    return islice(words, scene.scaled(100 * scene.weight))
+    return islice(words, scene.scaled(_RIVALS_PER_STATE * scene.weight))
 
 
 def dead_ends(scene: Scene) -> Iterator[Word]:
@@ -67,7 +66,7 @@ def dead_ends(scene: Scene) -> Iterator[Word]:
     endings = list(dict.fromkeys(scene.completion.values()))
     if len(scene.classes) >= scene.width - 1:  # then also by way of one unknown state
         endings += [(symbol, *ending) for ending in endings for symbol in range(scene.width)]
-    for ending, (state, symbol) in islice(product(endings, dead), scene.scaled(15_000)):
+    for ending, (state, symbol) in islice(product(endings, dead), scene.scaled(_DEAD_ENDS)):
         yield (*scene.access[state], symbol, *ending)
 
 
@@ -75,7 +74,7 @@ def transition_pairs(scene: Scene) -> Iterator[Word]:
     """Each live transition and each class after it: finds a state that hides behind one arrow."""
     starts = _joins(scene)  # the other transitions have been followed by everything already
     pairs = scene.shuffled_product(starts, scene.classes)
-    most = min(len(starts) * len(scene.classes), 120 * scene.weight)
+    most = min(len(starts) * len(scene.classes), _PAIRS_PER_STATE * scene.weight)
     for (start, middle), second in islice(pairs, scene.scaled(most)):
         if scene.leads_on(middle, second[0]):
             for suffix in scene.identifiers(scene.successors[middle][second[0]]):
@@ -86,32 +85,32 @@ def transition_pairs(scene: Scene) -> Iterator[Word]:
 
 
 def merges(scene: Scene) -> Iterator[Word]:
-    """Where two ways join before a forced stretch, each unexpected class after that stretch."""
+    """Where two paths join and go on as one, each unexpected class at the end of that stretch."""
 
     def words(word: Word, state: int) -> Iterator[Word]:
         while scene.is_forced(state):
             step = scene.completion[state][0]
             word, state = (*word, step), scene.successors[state][step]
         for stray in scene.representatives:
-            for usual in () if scene.leads_on(state, stray) else scene.usual_after(stray)[:3]:
-                yield (*word, stray, *scene.completion[usual])
+            if not scene.leads_on(state, stray):
+                for usual in scene.usual_after(stray)[:_MERGE_ENDINGS]:
+                    yield (*word, stray, *scene.completion[usual])
 
     joins = [(word, state) for word, state in _joins(scene) if scene.is_forced(state)]
     joins.sort(
         key=lambda join: scene.successors[scene.hypothesis.walk(join[0][:-1])].count(join[1])
     )
-    return islice(chain(*starmap(words, joins)), scene.scaled(200 + 40 * scene.weight))
+    budget = scene.scaled(_MERGES + _MERGES_PER_STATE * scene.weight)
+    return islice(chain(*starmap(words, joins)), budget)
 
 
 def _joins(scene: Scene) -> list[tuple[Word, int]]:
     """Each live transition that is not the last of an access word, as a word and its state."""
-    steps = (
-        (state, symbol, target)
-        for state, exits in scene.exits.items()
-        for group, target in exits
+    words = (
+        ((*scene.access[state], symbol), target)
+        for state, group, target in scene.steps
         for symbol in (group if len(group) <= _FEW_SYMBOLS else group[:1])
     )
-    words = (((*scene.access[state], symbol), target) for state, symbol, target in steps)
     return [(word, target) for word, target in words if word != scene.access[target]]
 
 
@@ -136,11 +135,11 @@ def analogies(scene: Scene) -> Iterator[Word]:
         [(*scene.access[state], symbol, *suffix) for suffix in lacking(target)]
         for state, symbol, target in arrows
     )
-    return islice(chain.from_iterable(rows), scene.scaled(70 * scene.weight))
+    return islice(chain.from_iterable(rows), scene.scaled(_ANALOGIES_PER_STATE * scene.weight))
 
 
 def _only_after(scene: Scene, richer: int, poorer: int) -> Iterator[Word]:
-    """Two states are walked together for a step or two, up to a symbol that only one takes."""
+    """Words that `richer` accepts, and that take `poorer` to a dead state within a few symbols."""
     pairs: dict[tuple[int, int], Word] = {(richer, poorer): ()}
     for one, other in (queue := list(pairs)):
         word, ending, own = pairs[one, other], scene.completion[one], scene.completion[other]
@@ -161,7 +160,7 @@ def walks(scene: Scene) -> Iterator[Word]:
     """Accepted words that cover pairs of live transitions symbol by symbol, many in each word."""
     successors = scene.successors
     steps = {
-        state: [symbol for group, _ in exits for symbol in scene.members(group, 12)]
+        state: [symbol for group, _ in exits for symbol in scene.members(group, _WALKED_PER_CLASS)]
         for state, exits in scene.exits.items()
     }
     uncovered: dict[tuple[int, int], list[int]] = {}
@@ -172,13 +171,13 @@ def walks(scene: Scene) -> Iterator[Word]:
         return uncovered[state, symbol]
 
     starts = [(state, symbol) for state in scene.live for symbol in steps[state]]
-    allowance = scene.scaled(50 * scene.weight)
+    allowance = scene.scaled(_WALKS_PER_STATE * scene.weight)
     while starts := [start for start in starts if start not in uncovered or uncovered[start]]:
         for state, symbol in scene.shuffled(starts):
             if not seconds(state, symbol):
                 continue
             word = [*scene.route_to(state), symbol]
-            for _ in range(12):
+            for _ in range(_WALK_LENGTH):
                 if not (waiting := seconds(state, symbol)):
                     break
                 state, symbol = successors[state][symbol], waiting.pop()
@@ -200,9 +199,8 @@ def stand_ins(scene: Scene) -> Iterator[Word]:
         for target in dict.fromkeys(target for _, target in scene.exits[state])
     ]
     symbols = [symbol for group in scene.classes for symbol in group[1:]]
-    for symbol, (before, after) in islice(
-        scene.shuffled_product(symbols, places), scene.scaled(500)
-    ):
+    trials = scene.shuffled_product(symbols, places)
+    for symbol, (before, after) in islice(trials, scene.scaled(_STAND_INS)):
         yield (*before, symbol, *after)
     rows = {place: _outputs_by_class(scene, *place) for place in [*scene.swept, *places]}
     for index, group in enumerate(scene.classes):

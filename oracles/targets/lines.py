@@ -12,8 +12,8 @@ from lstar.core.alphabet import brief
 from lstar.errors import BoxError, InputError
 from oracles.targets.processes import Children
 
-LONGEST_REPLY = 1 << 20  # bytes
-_EXIT_SECONDS = 0.25
+MAX_REPLY = 1 << 20  # bytes
+_EXIT_SECONDS, _CRASH_SECONDS = 0.25, 2.0  # to exit after its input ends, and after its output does
 
 
 def check_single_line(texts: Iterable[str]) -> None:
@@ -53,8 +53,8 @@ class LineChannel:
     def read_line(self, quiet: float | None = None) -> str:
         """With `quiet`, text after which nothing comes for so long is a line too: a prompt."""
         while b"\n" not in self._unread:
-            if len(self._unread) > LONGEST_REPLY:
-                raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes without a line break")
+            if len(self._unread) > MAX_REPLY:
+                raise BoxError(f"wrote more than {MAX_REPLY:,} bytes without a line break")
             if quiet and self._unread and not self.ready(quiet):
                 break
             if not self.ready(self._timeout):
@@ -102,7 +102,7 @@ class Conversation:
 
     def check_clean_exit(self) -> None:
         """Its output has ended: raise if that was a crash."""
-        self._child.wait(_EXIT_SECONDS * 8)
+        self._child.wait(_CRASH_SECONDS)
         self._child.kill()
         if self._child.process.returncode:
             raise BoxError(self._child.obituary())

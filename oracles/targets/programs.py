@@ -19,9 +19,10 @@ from typing import Any, Literal
 from lstar.core.alphabet import Alphabet, Symbols, brief
 from lstar.errors import BoxError, InputError
 from oracles.hints.messages import Rejection
-from oracles.targets.lines import LONGEST_REPLY, Conversation, check_single_line
+from oracles.targets.lines import MAX_REPLY, Conversation, check_single_line
 from oracles.targets.processes import Children, command_line, program_files, program_fingerprint
 
+_SLACK_SECONDS = 0.5  # so that the teacher's own timeout comes first
 _PLACEHOLDER = re.compile(r"\{\}|\{file\}")
 _TRUTH = dict.fromkeys(["true", "yes", "accept"], True) | dict.fromkeys(
     ["false", "no", "reject"], False
@@ -51,7 +52,7 @@ class Program(ABC):
 
         The teacher cannot reach a child on another machine, so the child's own parent must.
         """
-        self._timeout = timeout + 0.5 if timeout < math.inf else None
+        self._timeout = timeout + _SLACK_SECONDS if timeout < math.inf else None
 
     @property
     def takes_options(self) -> bool:
@@ -170,8 +171,8 @@ class Command(Program):
             if self._by_status:
                 return status == 0 or Rejection(child.complaint(word_file))
             stdout.seek(0)
-            if len(output := stdout.read(LONGEST_REPLY + 1)) > LONGEST_REPLY:
-                raise BoxError(f"wrote more than {LONGEST_REPLY:,} bytes")
+            if len(output := stdout.read(MAX_REPLY + 1)) > MAX_REPLY:
+                raise BoxError(f"wrote more than {MAX_REPLY:,} bytes")
             return read_reply(output.decode(errors="backslashreplace"))
 
 

@@ -59,10 +59,8 @@ class BlackBoxTeacher(ComposedTeacher):
         batch: bool | int = False,
         **options: Unpack[BoxOptions],
     ) -> None:
-        positive, negative = (
-            word_list(examples, "examples"),
-            word_list(negative_examples, "examples"),
-        )
+        positive = word_list(examples, "examples")
+        negative = word_list(negative_examples, "examples")
         given, optional = [*positive, *negative], ""
         if alphabet is None:
             alphabet, optional = _default_alphabet(function, given)

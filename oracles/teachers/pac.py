@@ -23,10 +23,10 @@ from oracles.teachers.composed import ComposedTeacher
 
 
 class PacTeacher(ComposedTeacher):
-    """IN is `function`. EX is `sampler` labelled by IN, or else `source`, which labels itself.
+    """`function` answers membership queries, and labels the draws of `sampler` (Angluin's EX).
 
-    `source` is an iterable of (word, label) pairs, or a function from a random generator to one
-    pair. The guarantee holds if its pairs are independent draws from one distribution.
+    Instead, `source` may give (word, label) pairs, as an iterable or as a function of a random
+    generator. The guarantee holds if its pairs are independent draws from one distribution.
     """
 
     def __init__(
@@ -69,9 +69,7 @@ class _FreshDraws:
             raise InputError("give a sampler or a source of labelled words, not both")
         self._cache, self._series, self.used = cache, series, 0
         self._rng = seeded(seed)
-        self._sampler = as_sampler(
-            RandomWords(self._cache.alphabet) if sampler is None else sampler
-        )
+        self._sampler = as_sampler(RandomWords(cache.alphabet) if sampler is None else sampler)
         for word in self._sampler.fixed_words():
             self._cache.alphabet.encode(word, "the sample")
         self._source = None if source is None else draws_from(source, self._rng)

@@ -14,13 +14,7 @@ from lstar.errors import InputError
 from lstar.models.finite import Automaton, Mealy
 from lstar.teacher import Restart
 from oracles.conformance.earlier import disagreements, landmarks
-from oracles.equivalence import (
-    CompleteSuite,
-    PacTest,
-    Query,
-    TourSearch,
-    known_answers,
-)
+from oracles.equivalence import CompleteSuite, PacTest, Query, TourSearch, known_answers
 from oracles.equivalence.chain import Confirmed, EquivalenceOracle
 from oracles.equivalence.growth import GO_ON, MAX_STATES
 from oracles.membership.options import BoxOptions, split_options

@@ -24,9 +24,12 @@ from oracles.xml.places import Place
 from oracles.xml.validator import ChildrenTeacher, Validator
 
 MAX_STATES = 150
-_FEW_STATES = 10
-_MAX_EXAMPLES = 30
-_MANY = 5
+_FEW_STATES = 10  # past these, the cheaper guess of `Neighbours` is tried
+_MAX_EXAMPLES, _MAX_EXAMPLE_LENGTH = 30, 50  # past these, an example must show a new name
+_MANY = 5  # a name that may come so often is taken to repeat freely
+_MAX_PAIRS = 200  # of names, tried in an unordered content
+_FIRST_PAIRS, _FIRST_DRAWS = 8, 16  # small batches, so that a wrong guess fails cheaply
+_DRAWS_AT_ONCE = 1024  # a small ε asks for more than memory holds
 _UNORDERED = "children in random order within the learned counts, half of them with one edit"
 
 Children = tuple[str, ...]
@@ -74,7 +77,6 @@ class ContentLearner:
     def __init__(self, place: Place, validator: Validator, settings: dict[str, Any]) -> None:
         self._place, self._validator = place, validator
         self._settings = settings
-        """Its δ is halved for each test, so that all of them together stay within the first."""
         self._rng = Random(f"{settings['seed']} {place.path}")
         name = place.node.name
         self._names = place.stock.children(name)
@@ -112,8 +114,12 @@ class ContentLearner:
                 content, widened = express(dfa)
                 return Learned(content, result.guarantee, widened, dfa)
 
-    def _attempt(self, max_states: int, learner: LearnerFactory | None = None) -> Result | None:
+    def _halve_delta(self) -> None:
+        """Before each PAC test, so that their chances of failure sum to less than the given δ."""
         self._settings["delta"] /= 2
+
+    def _attempt(self, max_states: int, learner: LearnerFactory | None = None) -> Result | None:
+        self._halve_delta()
         document, examples = self._place.with_children, self._examples
         teacher = ChildrenTeacher(
             self._validator, document, self._names, examples, **self._settings
@@ -171,16 +177,16 @@ class ContentLearner:
     def _tested(self, content: Content) -> Learned | None:
         if not all(map(content.accepts, self._examples)):
             return None
-        self._settings["delta"] /= 2
+        self._halve_delta()
         tests = PacSeries(self._settings["epsilon"], self._settings["delta"], "tight")
         base = min(self._examples, key=len)
-        pairs = [base + pair for pair in islice(combinations(self._names, 2), 200)]
+        pairs = [base + pair for pair in islice(combinations(self._names, 2), _MAX_PAIRS)]
         draws = islice(self._draws(content), tests.begin_test())
-        first = [*islice(draws, 16)]
-        if not all(self._agrees(content, words) for words in (pairs[:8], first, pairs)):
+        first = [*islice(draws, _FIRST_DRAWS)]
+        if not all(self._agrees(content, words) for words in (pairs[:_FIRST_PAIRS], first, pairs)):
             return None
         accepted = sum(map(content.accepts, first))
-        while words := [*islice(draws, 1024)]:  # a small ε asks for more than memory holds
+        while words := [*islice(draws, _DRAWS_AT_ONCE)]:
             if not self._agrees(content, words):
                 return None
             accepted += sum(map(content.accepts, words))
@@ -217,7 +223,8 @@ def _telling(words: Iterable[Children]) -> list[Children]:
     seen: set[object] = set()
     for word in sorted(words, key=lambda word: (len(word), word)):
         pairs = zip(("", *word), (*word, ""), strict=True)
-        shown = {*word, *(pairs if len(chosen) < _MAX_EXAMPLES and len(word) < 50 else ())}
+        has_room = len(chosen) < _MAX_EXAMPLES and len(word) < _MAX_EXAMPLE_LENGTH
+        shown = {*word, *(pairs if has_room else ())}
         if shown - seen:
             chosen.append(word)
             seen.update(shown)
@@ -225,7 +232,7 @@ def _telling(words: Iterable[Children]) -> list[Children]:
 
 
 def _gaps(dfa: Dfa) -> tuple[list[Gap], list[Gap]]:
-    """At each state: instead of each way on from it, and in addition."""
+    """Where a new name might replace a transition, and where it might be inserted at a state."""
     endings: dict[int, Children] = {}
     for state, distance in distances_to(dfa, dfa.goals).items():  # the nearest come first
         steps = zip(dfa.alphabet, dfa.successors[state], strict=True)

@@ -100,10 +100,7 @@ def _check_grace(budget: Budget) -> None:
 
 class _Survey:
     def __init__(
-        self,
-        seen: dict[str, ElementType],
-        validator: Validator,
-        settings: dict[str, Any],
+        self, seen: dict[str, ElementType], validator: Validator, settings: dict[str, Any]
     ) -> None:
         self.seen, self._validator, self._settings = seen, validator, settings
         self._uniqueness = Uniqueness(validator)

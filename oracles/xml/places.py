@@ -9,15 +9,25 @@ from itertools import chain
 
 from lstar.schema.names import expanded
 from oracles.xml.references import References
-from oracles.xml.trees import Document, Kind, Node, Pieces, Scope, closing, opening, written
+from oracles.xml.trees import (
+    PATH_NAMES,
+    Document,
+    Kind,
+    Node,
+    Pieces,
+    Scope,
+    closing,
+    opening,
+    written,
+)
 
 Path = tuple[str, ...]
-_FEW_NAMES = 50
-_FEW_VALUES = 8
+_FEW_NAMES = 50  # up to so many, every name is tried everywhere
+_FEW_VALUES = 8  # kept of each attribute or text
 
 
 class Stock:
-    """What the documents offer, by name."""
+    """The subtrees, child sequences and values in the documents, by element name."""
 
     def __init__(self, documents: Iterable[Document], check_time: Callable[[], None]) -> None:
         self._smallest: dict[str, dict[Path, Node]] = defaultdict(dict)
@@ -44,7 +54,7 @@ class Stock:
         """The smallest of those whose own path is most like this one."""
 
         def unlikeness(entry: tuple[Path, Node]) -> tuple[bool | int, ...]:
-            return *(entry[0][-n:] != path[-n:] for n in range(2, 6)), *_bulk(entry[1])
+            return *(entry[0][-n:] != path[-n:] for n in range(2, PATH_NAMES + 1)), *_bulk(entry[1])
 
         return min(self._smallest[path[-1]].items(), key=unlikeness)[1]
 

@@ -16,7 +16,7 @@ from oracles.xml.validator import Validator
 from oracles.xml.variations import Variation
 
 _NAME_LIKE = re.compile(r"[\w.:-]+( [\w.:-]+)*")
-_FAR = 9999
+_FAR = 9999  # a value that stays valid with this number appended can be renamed freely
 
 
 class References:

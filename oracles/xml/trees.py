@@ -20,6 +20,7 @@ Scope: TypeAlias = dict[str, str]
 Kind: TypeAlias = tuple[str, str]
 """The expanded names of an element and of one of its attributes; or see `Node.text_kind`."""
 
+PATH_NAMES = 5  # the last names of a path, by which places are compared
 _IN_TEXT = {"\r": "&#13;", parsing.SOME_TEXT: "", parsing.SOME_MARKUP: ""}
 _IN_VALUE = _IN_TEXT | {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
 _TO_QUOTE = re.compile(f"[&<>{''.join(_IN_VALUE)}]").search
@@ -77,7 +78,8 @@ class Document(NamedTuple):
             check_time()
             path, node = waiting.pop()
             yield path, node
-            waiting += [((*path[-4:], each.name), each) for each in reversed(node.children)]
+            kept = path[1 - PATH_NAMES :]
+            waiting += [((*kept, each.name), each) for each in reversed(node.children)]
 
 
 def load(source: Path | bytes, check_time: Callable[[], None]) -> Document:

@@ -13,8 +13,8 @@ from oracles.xml.trees import Kind, Pieces, Value
 from oracles.xml.validator import Validator
 from oracles.xml.variations import Variation, variations
 
-_LONGEST_RUN = 3
-_PLENTY = 1000
+_MAX_RUN = 3  # children that are repeated together
+_PLENTY = 1000  # a variation whose value of this number is valid is taken never to run out
 
 
 class Clashes(NamedTuple):
@@ -92,7 +92,7 @@ class Uniqueness:
 
 def _repetitions(word: Children, name: str) -> Iterator[Children]:
     start = word.index(name)
-    for end in range(start + 1, min(start + _LONGEST_RUN, len(word)) + 1):
+    for end in range(start + 1, min(start + _MAX_RUN, len(word)) + 1):
         yield word[:end] + word[start:]
     yield (*word, name)
     yield word + word

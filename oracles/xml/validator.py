@@ -23,6 +23,7 @@ from oracles.targets.function import FunctionTarget
 from oracles.teachers.composed import ComposedTeacher
 
 _AT_ONCE = 256  # documents in memory
+_SEARCH_WORDS, _WORDS_PER_TRANSITION = 30_000, 10  # the search's budget, found by trial
 _NEAR_CHILDREN = search.in_order(search.short_words, search.NEAR)
 
 
@@ -103,7 +104,7 @@ class _ChildrenCache(WordCache):
 
 def _bounded_search(scene: search.Scene) -> Iterable[Word]:
     """A long sequence has too many pairs of transitions to try them all, so those are sampled."""
-    most = 30_000 + 10 * len(scene.live) * len(scene.classes)
+    most = _SEARCH_WORDS + _WORDS_PER_TRANSITION * len(scene.live) * len(scene.classes)
     return islice(_NEAR_CHILDREN(scene), scene.scaled(most))
 
 

@@ -16,7 +16,7 @@ _OPPOSITES = {"true": "false", "false": "true"}
 
 
 def variations(seen: Sequence[str]) -> list[Variation]:
-    """Those that are more likely to last come first."""
+    """Those that are likelier to give many valid values come first."""
     return [_with_digits, _days_later, _counted, _turned, _with_letters, partial(_other, seen)]
 
 

@@ -1,4 +1,4 @@
-"""Strategies that look for limits: the highest and lowest values, and loops taken several times."""
+"""Strategies for corner cases: the highest and lowest values, and loops taken several times."""
 
 from __future__ import annotations
 
@@ -7,6 +7,11 @@ from functools import cache
 
 from lstar.core.alphabet import Word
 from oracles.search.scene import Scene
+
+_EXTREMES, _EXTREMES_PER_STATE, _LOOPS, _LOOPS_PER_STATE = 100, 8, 20, 4  # budgets
+_FROM_START, _ONE_SYMBOL, _STAY = 0.5, 0.4, 0.7  # probabilities in `extremes`
+_PACKED = 32  # symbols of a self-loop that one word tests
+_REPEATS = (2, 3, 4, 5, 7, 10, 17, 33)  # small counts, and just past 16 and 32
 
 
 def extremes(scene: Scene) -> Iterator[Word]:
@@ -18,10 +23,10 @@ def extremes(scene: Scene) -> Iterator[Word]:
         return
     exits_by_sort = cache(scene.exits_by_sort)
     longest = max(map(len, scene.access.values())) + 2
-    for _ in range(scene.scaled(100 + 8 * scene.weight)):
-        state = 0 if scene.rng.random() < 0.5 else scene.pick(scene.live)
+    for _ in range(scene.scaled(_EXTREMES + _EXTREMES_PER_STATE * scene.weight)):
+        state = 0 if scene.rng.random() < _FROM_START else scene.pick(scene.live)
         word = list(scene.access[state])
-        favourite = scene.symbol() if scene.rng.random() < 0.4 else None
+        favourite = scene.symbol() if scene.rng.random() < _ONE_SYMBOL else None
         end = scene.pick([0, -1])
         for _ in range(scene.rng.randint(2, 2 * longest)):
             if not (sorts := exits_by_sort(state)):
@@ -30,7 +35,7 @@ def extremes(scene: Scene) -> Iterator[Word]:
                 symbol = favourite
             else:
                 # Staying within a sort makes whole fields extreme.
-                stay = word and scene.sorts[word[-1]] in sorts and scene.rng.random() < 0.7
+                stay = word and scene.sorts[word[-1]] in sorts and scene.rng.random() < _STAY
                 symbol = sorts[scene.sorts[word[-1]] if stay else scene.pick(list(sorts))][end]
             word.append(symbol)
             state = scene.successors[state][symbol]
@@ -39,19 +44,10 @@ def extremes(scene: Scene) -> Iterator[Word]:
 
 def short_loops(scene: Scene) -> Iterator[Word]:
     """Accepted words with a loop taken several times."""
-    for state, group in _self_loops(scene):
-        for start in range(0, len(group), 32):  # every symbol of the loop, many in each word
-            yield (*scene.access[state], *group[start : start + 32], *scene.completion[state])
-    for before, loop, after in _loops(scene, scene.scaled(20 + 4 * len(scene.live))):
-        yield before + loop * scene.pick([2, 3, 4, 5, 7, 10, 17, 33]) + after
-
-
-def _self_loops(scene: Scene) -> Iterator[tuple[int, list[int]]]:
-    for state, exits in scene.exits.items():
-        yield from ((state, group) for group, target in exits if target == state)
-
-
-def _loops(scene: Scene, tries: int) -> Iterator[tuple[Word, Word, Word]]:
+    for state, group in ((s, group) for s, group, target in scene.steps if target == s):
+        for i in range(0, len(group), _PACKED):
+            yield (*scene.access[state], *group[i : i + _PACKED], *scene.completion[state])
+    tries = scene.scaled(_LOOPS + _LOOPS_PER_STATE * len(scene.live))
     for _ in range(tries if scene.live else 0):
         word = scene.accepted_word()
         last_seen: dict[int, int] = {}
@@ -62,4 +58,4 @@ def _loops(scene: Scene, tries: int) -> Iterator[tuple[Word, Word, Word]]:
             last_seen[state] = place
         if spans:
             start, stop = scene.pick(spans)
-            yield word[:start], word[start:stop], word[stop:]
+            yield word[:start] + word[start:stop] * scene.pick(_REPEATS) + word[stop:]
