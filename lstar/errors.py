@@ -1,7 +1,5 @@
 """Every error that lstar raises on purpose."""
 
-from __future__ import annotations
-
 from lstar.core.result import Result
 
 

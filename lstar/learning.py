@@ -1,7 +1,5 @@
 """The one learning loop: conjecture, test, refine."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Find the functions and exceptions that options name."""
 
-from __future__ import annotations
-
 import os
 import pkgutil
 import sys

@@ -1,7 +1,5 @@
 """The files that a command writes when it has learned something."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Labelled words for a command that has an alphabet already."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from lstar.cli.words import parse_word

@@ -1,7 +1,5 @@
 """Standard output is the report's alone, and failing to write it is an error like any other."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

@@ -1,7 +1,5 @@
 """Alphabets and words as they are typed on a command line or listed in a file."""
 
-from __future__ import annotations
-
 import re
 import string
 import sys

@@ -1,7 +1,5 @@
 """Two array routines shared by the minimiser and the learners."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a run found, why it stopped, what it guarantees and what it cost."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, ClassVar

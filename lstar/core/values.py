@@ -19,7 +19,7 @@ from lstar.core.alphabet import brief
 from lstar.errors import FormatError
 
 _BASES: tuple[Any, ...] = (int, float, str, bytes, tuple, frozenset, Decimal, Fraction)
-_LONGEST_DECIMAL = 14_000  # bits; Python refuses to spell much longer integers in decimal
+_MAX_DECIMAL_BITS = 14_000  # Python refuses to spell much longer integers in decimal
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=[>;,])")
 
 
@@ -103,7 +103,7 @@ def to_plain(value: Any) -> Any:
     base = _base(value)
     if base is int:
         number = int.__int__(value)
-        return number if number.bit_length() <= _LONGEST_DECIMAL else {"int": hex(number)}
+        return number if number.bit_length() <= _MAX_DECIMAL_BITS else {"int": hex(number)}
     if base is str:
         return str.__str__(value)
     if base is float:

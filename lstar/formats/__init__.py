@@ -1,7 +1,5 @@
 """`save` and `load`: the format follows the file's extension."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A state diagram as people draw it: maybe partial, maybe nondeterministic, any state first."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

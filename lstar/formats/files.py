@@ -1,7 +1,5 @@
 """Reading and writing whole files, with errors that name them."""
 
-from __future__ import annotations
-
 import io
 import os
 import secrets

@@ -1,7 +1,5 @@
 """JFLAP's .jff files: finite automata, Moore and Mealy machines."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The JSON model format. docs/formats.md describes it."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

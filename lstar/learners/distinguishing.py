@@ -12,6 +12,7 @@ from lstar.core.observations import UNKNOWN, ObservationTree
 _MAX_SCORED = 24  # candidates; a sample of this size ranks the inputs well enough
 _LOOKAHEAD = 400  # nodes visited after the first split is known
 _DISCOUNT = 0.9  # a split that takes one more input is worth this much
+_REPLAN_GROWTH = 1.1  # plans are kept until the tree has grown by this factor
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ class Distinguisher:
         self._planned_at = 0
 
     def run(self, node: int, candidates: list[int], ask: Callable[[Word], int]) -> None:
-        """Go on from `node`, each input chosen by the outputs so far, while that splits anything.
+        """Run an adaptive distinguishing sequence for the candidates, starting at `node`.
 
         The candidates are pairwise apart, so at least one of them ends up apart from the node.
         """
@@ -57,7 +58,7 @@ class Distinguisher:
 
     def _next_inputs(self, places: list[int]) -> Word:
         # An old plan is still right, since the tree only grows, but a better one may have appeared.
-        if len(self._tree.codes) > 1.1 * self._planned_at:
+        if len(self._tree.codes) > _REPLAN_GROWTH * self._planned_at:
             self._plans.clear()
             self._planned_at = len(self._tree.codes)
         sample = tuple(places[:: 1 + len(places) // (_MAX_SCORED + 1)])

@@ -18,7 +18,7 @@ from lstar.teacher import MembershipOracle
 
 
 class Representatives(MembershipOracle):
-    """An oracle as it looks through some of its symbols."""
+    """A membership oracle restricted to one symbol of each group."""
 
     def __init__(self, oracle: MembershipOracle) -> None:
         self.kind, self.budget = oracle.kind, oracle.budget

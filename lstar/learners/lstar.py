@@ -1,7 +1,5 @@
 """L* (Angluin 1987), with the two ways of using a counterexample."""
 
-from __future__ import annotations
-
 from lstar.core.alphabet import Word
 from lstar.learners.counterexamples import find_fault
 from lstar.learners.table import ObservationTable

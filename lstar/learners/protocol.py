@@ -1,7 +1,5 @@
 """What a learner is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Protocol, TypeAlias
 

@@ -28,8 +28,9 @@ from lstar.teacher import MembershipOracle
 _DEAD = -1
 _SHORT_SPINE = 12  # up to here every suffix is tried, which finds forms that nothing else suggests
 _SIFT_BATCH = 8  # suffixes asked at once in a full sift, for the sake of workers
-_GUESSES = 3
-_NARROW = 16  # symbols
+_GUESSES = 3  # tries or misses, after which a full sift takes the place of guessing
+_NARROW = 16  # symbols; with more, sifting every transition costs too many membership queries
+_DENSE = 3  # one transition in this many is too large a share to call sparse
 
 
 def sparse(oracle: MembershipOracle) -> Learner:
@@ -174,7 +175,7 @@ class SparseDfa:
                     self._count_miss(node)
 
     def _count_miss(self, node: _Node) -> None:
-        """A guess would have gone wrong here. After a few of those, all that passed are asked."""
+        """Count a wrong `usual` child. After a few, sift the transitions that skipped this node."""
         node.misses += 1
         if node.misses == _GUESSES:
             passed, node.usual = sorted(self._incoming[_usual_end(node).state]), None
@@ -213,11 +214,11 @@ class SparseDfa:
                 self._count_wrong_guess()
 
     def _count_wrong_guess(self) -> None:
-        """Dates and check digits are dense after all. With few symbols, all is then sifted."""
+        """Stop guessing if the DFA proves dense and has few symbols, as dates and checksums do."""
         self._wrong_guesses += 1
         if self._is_thorough or self._wrong_guesses <= _GUESSES or self._width > _NARROW:
             return
-        if 3 * sum(map(len, self._incoming.values())) < len(self._access) * self._width:
+        if _DENSE * sum(map(len, self._incoming.values())) < len(self._access) * self._width:
             return
         self._has_given_up_guessing = True
         for state, row in enumerate(self._targets):
@@ -251,7 +252,7 @@ class SparseDfa:
         self._leaves[old] = kept
         # A state that most transitions enter is like the dead state: it has a spine of its own.
         size = len(self._access)
-        if size > _SHORT_SPINE // 2 and 3 * len(self._incoming[old]) > size * self._width:
+        if size > _SHORT_SPINE // 2 and _DENSE * len(self._incoming[old]) > size * self._width:
             inner.usual = kept
         self._promote(transition, new, self._rungs[old])
         self._descend([(each, inner) for each in sorted(self._incoming[old])])

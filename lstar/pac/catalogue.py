@@ -1,7 +1,5 @@
 """The concept classes by name, each with a target to experiment on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import NamedTuple

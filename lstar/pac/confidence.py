@@ -1,7 +1,5 @@
 """How wrong an automaton may be, given its errors on a sample that played no part in making it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
@@ -17,16 +15,19 @@ from lstar.pac.schedules import check_share
 from lstar.pac.sizes import whole
 from lstar.pac.sources import Source, draws_from, seeded
 
+_MAX_ERRORS = 10**7  # the binomial sum has a term for each
+_TOLERANCE = 1e-12  # relative; where the bisection stops
+
 
 def clopper_pearson(errors: int, draws: int, delta: float) -> float:
     """The largest error rate that gives this few errors with probability at least δ."""
     check_share("delta", delta)
-    if whole("errors", errors, 0, 10**7) > whole("draws", draws):
+    if whole("errors", errors, 0, _MAX_ERRORS) > whole("draws", draws):
         raise InputError(f"{errors:,} errors cannot come from {draws:,} draws")
     counts = np.arange(errors + 1.0)
     log_ways = np.append(0, np.cumsum(np.log((draws - counts[:-1]) / counts[1:])))
     low, high = 0.0, 1.0
-    while high - low > 1e-12 * high:
+    while high - low > _TOLERANCE * high:
         rate = (low + high) / 2
         terms = log_ways + counts * math.log(rate) + (draws - counts) * math.log1p(-rate)
         low, high = (rate, high) if np.logaddexp.reduce(terms) >= math.log(delta) else (low, rate)

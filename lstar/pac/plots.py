@@ -1,7 +1,5 @@
 """Pictures of experiments and of shattering. They need Matplotlib."""
 
-from __future__ import annotations
-
 import io
 import math
 import os

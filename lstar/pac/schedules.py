@@ -4,8 +4,6 @@ Test i lets a hypothesis with error above ε pass with probability at most δ_i.
 of splitting δ so that the δ_i sum to δ.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from numbers import Real

@@ -24,6 +24,9 @@ from lstar.pac.sizes import whole
 MAX_POINTS = 16  # each of their 2**n labellings is tried
 _MAX_GROWTH_WORK = 200_000_000
 _MAX_SYMBOLS_READ = 200_000_000
+_SUBSET_OVERHEAD = 200  # the fixed cost of NumPy's calls, counted in hypotheses
+_MAX_GROWTH_POINTS = 62  # a labelling is packed into a 64-bit integer
+_MAX_LENGTH = 1000  # keeps counting the words quick
 
 Labelling = tuple[bool, ...]
 
@@ -133,14 +136,14 @@ def _distinct_rows(matrix: ArrayLike) -> Flags:
 def growth(matrix: ArrayLike, count: int) -> int:
     """The most labellings that the class gives any `count` of its points."""
     table = _distinct_rows(matrix)
-    if whole("count", count, 0, 62) > table.shape[1]:
+    if whole("count", count, 0, _MAX_GROWTH_POINTS) > table.shape[1]:
         raise InputError(f"the class has only {table.shape[1]} points")
     weights, best, work = 1 << np.arange(count), 1, 0
     for points in combinations(range(table.shape[1]), count):
         best = max(best, len(np.unique(table[:, list(points)] @ weights)))
         if best == min(1 << count, len(table)):
             break
-        if (work := work + (len(table) + 200) * count) > _MAX_GROWTH_WORK:
+        if (work := work + (len(table) + _SUBSET_OVERHEAD) * count) > _MAX_GROWTH_WORK:
             raise TooLargeError(f"too many sets of {count} points; the growth is at least {best:,}")
     return best
 
@@ -158,7 +161,7 @@ def automata_matrix(automata: Sequence[Dfa], length: int) -> tuple[Flags, list[S
     alphabet = automata[0].alphabet
     if any(set(dfa.alphabet) != set(alphabet) for dfa in automata):
         raise InputError("the automata must have one alphabet")
-    lengths = range(whole("length", length, 0, 1000) + 1)
+    lengths = range(whole("length", length, 0, _MAX_LENGTH) + 1)
     if sum(n * len(alphabet) ** n for n in lengths) * len(automata) > _MAX_SYMBOLS_READ:
         raise TooLargeError(f"there are too many words up to length {length}")
     words = [alphabet.decode(w) for n in lengths for w in product(range(len(alphabet)), repeat=n)]

@@ -3,8 +3,6 @@
 Class sizes are astronomic, so they are handled as logarithms, and the sums as exact fractions.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,6 +11,10 @@ from numbers import Integral, Real
 from lstar.core.alphabet import brief
 from lstar.errors import InputError, TooLargeError
 from lstar.pac.schedules import check_accuracy, schedule_named
+
+# Limits on arguments, which keep the arithmetic quick and in range.
+_MAX_WIDTH, _MAX_VARIABLES, _MAX_STATES, _MAX_EXAMPLES = 1000, 10_000, 1_000_000, 10**100
+_TOLERANCE = 1e-9  # relative; where the bisection stops
 
 _LN2, _LN3 = Fraction(math.log(2)), Fraction(math.log(3))
 
@@ -52,7 +54,7 @@ def dnf_samples(variables: int, terms: int, epsilon: float, delta: float) -> int
 
 def clause_count(variables: int, width: int) -> int:
     """The clauses of at most `width` literals on distinct variables, the empty one included."""
-    most = min(whole("variables", variables), whole("k", width, most=1000))
+    most = min(whole("variables", variables), whole("k", width, most=_MAX_WIDTH))
     return sum(math.comb(variables, size) << size for size in range(most + 1))
 
 
@@ -61,7 +63,7 @@ def cnf_samples(variables: int, width: int, epsilon: float, delta: float) -> int
 
 
 def boolean_function_samples(variables: int, epsilon: float, delta: float) -> int:
-    return _occam(2 ** whole("variables", variables, most=10_000) * _LN2, epsilon, delta)
+    return _occam(2 ** whole("variables", variables, most=_MAX_VARIABLES) * _LN2, epsilon, delta)
 
 
 def dfa_samples(states: int, symbols: int, epsilon: float, delta: float) -> int:
@@ -102,14 +104,14 @@ def vc_samples(dimension: int, epsilon: float, delta: float) -> int:
 def lstar_samples(states: int, epsilon: float, delta: float, schedule: str = "angluin") -> int:
     """The most calls to EX that L* makes for a target of n states: n tests, each in full."""
     draws = schedule_named(schedule)
-    return sum(draws(i, epsilon, delta) for i in range(whole("states", states, most=1_000_000)))
+    return sum(draws(i, epsilon, delta) for i in range(whole("states", states, most=_MAX_STATES)))
 
 
 def epsilon_for(examples: int, bound: Callable[[float, float], int], delta: float) -> float:
     """The least ε for which `bound(ε, δ)` is at most `examples`; 1 if they buy nothing."""
     low, high = 0.0, 1.0
-    whole("examples", examples, 0, 10**100)
-    while high - low > 1e-9 * high:
+    whole("examples", examples, 0, _MAX_EXAMPLES)
+    while high - low > _TOLERANCE * high:
         middle = (low + high) / 2
         low, high = (low, middle) if bound(middle, delta) <= examples else (middle, high)
     return high

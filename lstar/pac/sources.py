@@ -1,7 +1,5 @@
 """EX, the oracle that draws a labelled example."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import repeat
 from typing import Any, TypeAlias

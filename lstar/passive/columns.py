@@ -1,7 +1,5 @@
 """Words and labels in CSV and TSV files. A word may be empty, or look like anything."""
 
-from __future__ import annotations
-
 import re
 from difflib import get_close_matches
 
@@ -16,6 +14,8 @@ _HEADING = re.compile(r"valid|label|class|result|accept|match|expect|verdict|^is
 _FEW_ROWS = 4  # too few to show which characters are foreign to a column
 _MANY_ROWS = 10_000  # enough to judge a column by
 _NO_ROWS = "it has no rows with a word and a label; a plain list of words goes with positive="
+_TYPO_SIMILARITY = 0.7  # difflib's ratio, from which a cell passes for a mistyped label
+_MIN_HEADING = 3  # characters, if they all occur in the rows below too
 
 
 def word_rows(
@@ -84,7 +84,7 @@ def _title_rows(rows: list[Row], truths: bool, given: set[str | None]) -> int:
 
 
 def _is_alone(cells: list[str], truths: bool) -> bool:
-    """The empty word with its label fills one cell too, but that is a label."""
+    """Whether only the first cell is filled, and not with the label of the empty word."""
     is_label = truth_value(cells[0]) is not None or not truths
     return bool(cells[0]) and not "".join(cells[1:]).strip() and (len(cells) == 1 or not is_label)
 
@@ -98,14 +98,15 @@ def _is_header(rows: list[Row], is_named: bool, truths: bool) -> bool:
     if labels - _VERDICTS or (labels and (below & _VERDICTS or not below)):
         return False
     usual = ["true", "false", "yes", *(_VERDICTS if below & _VERDICTS else ())]
-    is_typo = any(get_close_matches(n, usual, cutoff=0.7) for n in names if not n.startswith("is"))
+    suspects = (name for name in names if not name.startswith("is"))
+    is_typo = any(get_close_matches(name, usual, cutoff=_TYPO_SIMILARITY) for name in suspects)
     if is_named or is_typo:
         return is_named
     if truths and any(map(_HEADING.search, names[1:] or names)):
         return True
     seen = set("".join(below))
     is_foreign = not any(seen.issuperset(name) for name in names)
-    is_wordy = all(len(name) >= (1 if is_foreign else 3) and name[0].isalpha() for name in names)
+    is_wordy = all(len(n) >= (1 if is_foreign else _MIN_HEADING) and n[0].isalpha() for n in names)
     if truths and is_wordy and len(names) > 1:
         if all(2 * sum(c in seen for c in name) < len(name) for name in names):
             return True

@@ -1,7 +1,5 @@
 """The files of Abbadingo and StaMinA, with what FlexFringe and PAutomaC have made of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -22,6 +20,7 @@ _HEADER = re.compile(r"\s*([0-9]{1,12})(?::\S+)?\s+([0-9]{1,12})(?::(\S+))?\s*")
 _STAMINA_ROW = re.compile(r"\s*[-+?](\s.*)?")
 _DATA = re.compile(r"(?<=.)[:/].*")
 _ATTRIBUTES = re.compile(r"(?<=.):[^/]*")
+SNIFFED_LINES, _SNIFFED_ABBADINGO = 200, 20  # a format shows in its first lines
 
 
 class Entry(NamedTuple):
@@ -31,7 +30,7 @@ class Entry(NamedTuple):
 
 
 def is_abbadingo(lines: Lines) -> bool:
-    rows = [line.split() for _, line in lines[1:20]]
+    rows = [line.split() for _, line in lines[1:_SNIFFED_ABBADINGO]]
     return bool(_HEADER.fullmatch(lines[0][1])) and 2 * sum(map(_has_length, rows)) > len(rows)
 
 
@@ -41,7 +40,7 @@ def _has_length(fields: list[str]) -> bool:
 
 def is_unlabelled(lines: Lines) -> bool:
     """PAutomaC's form: Abbadingo's without labels."""
-    rows = [line.split() for _, line in lines[1:200]]
+    rows = [line.split() for _, line in lines[1:SNIFFED_LINES]]
     return (
         bool(rows and _HEADER.fullmatch(lines[0][1]))
         and all(row[0] == str(len(row) - 1) for row in rows)
@@ -50,7 +49,8 @@ def is_unlabelled(lines: Lines) -> bool:
 
 
 def is_stamina(lines: Lines) -> bool:
-    return 2 * sum(bool(_STAMINA_ROW.fullmatch(line)) for _, line in lines[:200]) > len(lines[:200])
+    first = lines[:SNIFFED_LINES]
+    return 2 * sum(bool(_STAMINA_ROW.fullmatch(line)) for _, line in first) > len(first)
 
 
 def _entry(line: int, symbols: list[str], label: Any) -> Entry:

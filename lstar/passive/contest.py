@@ -1,4 +1,4 @@
-"""Greedy merging is chaotic, so several runs compete, and the smallest model wins."""
+"""One early merge can spoil a greedy run, so several runs compete, and the smallest model wins."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from lstar.core.alphabet import Word
 from lstar.models.finite import Automaton, Dfa
 from lstar.models.finite.analysis import dead_states
-from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Shaken, path_bits
+from lstar.passive.evidence import Evidence, Labels, NoisyLabels, Paths, Perturbed, path_bits
 from lstar.passive.graph import MergeGraph
 from lstar.passive.homing import pieces
 from lstar.passive.merging import Merger, Outgrown, by_evidence, in_shortlex_order
@@ -25,6 +25,10 @@ _WINDOWS = (4, 2, 8, 1, 3, 6, 12)  # blue nodes that `paths` compares; no one nu
 _PATHS_WIN = 0.7  # of the size by labels; a model this small shows that restarts are in vain
 _RESTARTS = 64  # for small samples, which never use up the work below
 _RESTART_WORK = 15_000_000  # pairs of nodes, not seconds, so that every machine finds the same
+_MIN_RESTARTS = 3  # however much work they take
+_NOISY_SLOWDOWN = 10  # noisy labels are slower to weigh, and get a contest for each allowance
+_OCCAM_MARGIN = 1.5  # labels of the rarer class for each bit of a model that ends the contest
+_PATHS_FIRST_SLACK, _PATHS_SLACK = 2, 1.5  # times the size to beat; larger runs are given up
 
 
 class Contest:
@@ -40,7 +44,7 @@ class Contest:
         return MergeGraph(self._sample.kind, self._sample.alphabet, self._sample.traces)
 
     def run(self, method: str | None) -> None:
-        """Without a method, all compete."""
+        """Run one merging method or, given None, all of them."""
         if method in (None, "edsm") and not self._mislabelled:
             self._enter_pieces()
         for each in [method] if method else ["edsm", "rpni"]:
@@ -50,10 +54,9 @@ class Contest:
         by_labels = self._fewest
         self._enter("paths")
         if self._fewest > _PATHS_WIN * by_labels:
-            # Noisy labels are slower to weigh, and get a contest for each of several allowances.
-            enough = self._work + _RESTART_WORK / (10 if self._mislabelled else 1)
+            enough = self._work + _RESTART_WORK / (_NOISY_SLOWDOWN if self._mislabelled else 1)
             for seed in range(_RESTARTS):
-                if not self._is_open() or (seed >= 3 and self._work >= enough):
+                if not self._is_open() or (seed >= _MIN_RESTARTS and self._work >= enough):
                     break
                 self._enter("edsm", seed)
 
@@ -62,7 +65,7 @@ class Contest:
         if self._sample.kind is not Dfa:
             return False
         rarer = min(len(self._accepted), len(self._sample.traces) - len(self._accepted))
-        return 1.5 * self._fewest * math.log2(self._fewest + 1) >= rarer
+        return _OCCAM_MARGIN * self._fewest * math.log2(self._fewest + 1) >= rarer
 
     @cached_property
     def _accepted(self) -> list[Word]:
@@ -77,7 +80,7 @@ class Contest:
             self._judge(machine, method)
 
     def _enter_pieces(self) -> None:
-        """The whole traces are in the tree too, so a wrong cut can cost states, but never truth."""
+        """EDSM on cut traces. The whole ones stay in the tree, so the model is still consistent."""
         sample = self._sample
         if not (cut := pieces(sample.traces)):
             return
@@ -93,11 +96,11 @@ class Contest:
             self.best, self._fewest = Inferred(machine, sample=self._sample, method=method), size
 
     def _likeliest_paths(self) -> Automaton:
-        found = [self._merged("paths", 2 * self._fewest)]
+        found = [self._merged("paths", _PATHS_FIRST_SLACK * self._fewest)]
         size = live_transitions(found[0])
-        for window in _WINDOWS if size < 1.5 * self._fewest else ():
+        for window in _WINDOWS if size < _PATHS_SLACK * self._fewest else ():
             with suppress(Outgrown):
-                found.append(self._merged("paths", 1.5 * size, window))
+                found.append(self._merged("paths", _PATHS_SLACK * size, window))
         return min(found, key=lambda dfa: path_bits(cast(Dfa, dfa), self._accepted))
 
     def _merged(
@@ -110,7 +113,7 @@ class Contest:
             evidence = Paths(graph, evidence)
             traffic = evidence.traffic
         if seed is not None:
-            evidence = Shaken(evidence, seed)
+            evidence = Perturbed(evidence, seed)
         merger = Merger(graph, evidence, method != "edsm", most)
         try:
             in_shortlex_order(merger) if method == "rpni" else by_evidence(merger, traffic, window)
@@ -120,7 +123,7 @@ class Contest:
 
 
 def live_transitions(machine: Automaton) -> int:
-    """Those that do not lead to a state that only rejects, or only gives None."""
+    """Count the transitions that do not lead to a state that only rejects, or only gives None."""
     idle = dead_states(machine) or {
         state
         for state, row in enumerate(machine.successors)

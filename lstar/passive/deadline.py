@@ -1,7 +1,5 @@
 """A limit on time that every long loop of this package looks at."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterable, Iterator
@@ -48,7 +46,7 @@ def check_time() -> None:
 
 
 def paced(items: Iterable[Item]) -> Iterable[Item]:
-    """The items, for as long as there is time."""
+    """The items, with `check_time` called before each."""
     return items if _limit.get()[0] == math.inf else _checked(items)
 
 

@@ -1,4 +1,4 @@
-"""What speaks for a merge. Each kind of evidence reads the pairs of nodes that the merge joins."""
+"""Scores for state merging. Each is computed from the pairs of nodes that a merge joins."""
 
 from __future__ import annotations
 
@@ -21,6 +21,9 @@ Pairs: TypeAlias = Iterable[tuple[int, int]]
 
 END = -1
 """Stands for the end of a word among the symbols that leave a node."""
+_MIN_LABELS_PER_ERROR = 4  # caps the assumed noise rate, so that an outvoted label costs bits
+_NOISE_SIGMAS, _NOISE_SLACK = 3, 2  # deviations, plus labels, by which noise may exceed its mean
+_MIN_SCALE = 0.25  # the least factor on a perturbed score, so that clear winners still win
 
 
 class Evidence(Protocol):
@@ -68,7 +71,7 @@ class NoisyLabels:
             {} if label == UNKNOWN else {label: graph.witnesses[node]}
             for node, label in paced(enumerate(graph.labels))
         ]
-        self._rate = allowed / max(4 * allowed, sum(graph.witnesses))
+        self._rate = allowed / max(_MIN_LABELS_PER_ERROR * allowed, sum(graph.witnesses))
 
     def weigh(self, pairs: Pairs, commit: bool) -> float | None:
         votes, compared, outvoted = self._votes, 0, 0
@@ -87,7 +90,8 @@ class NoisyLabels:
             if lost := max(own.values()) + max(incoming.values()) - max(both.values()):
                 outvoted += lost
                 expected = 2 * self._rate * compared  # either side may be the wrong one
-                if outvoted > min(self._allowed, expected + 3 * math.sqrt(expected) + 2):
+                plausible = expected + _NOISE_SIGMAS * math.sqrt(expected) + _NOISE_SLACK
+                if outvoted > min(self._allowed, plausible):
                     return None
         bits = compared + outvoted * math.log2(self._rate)
         if commit:
@@ -98,22 +102,22 @@ class NoisyLabels:
         return None if bits < 0 else bits
 
 
-class Shaken:
-    """Other evidence, scaled by chance, so that each run takes other close decisions."""
+class Perturbed:
+    """Another score times a random factor, so that restarts decide close cases differently."""
 
     def __init__(self, evidence: Evidence, seed: int) -> None:
         self._evidence, self._uniform = evidence, Random(seed).uniform
 
     def weigh(self, pairs: Pairs, commit: bool) -> float | None:
         bits = self._evidence.weigh(pairs, commit)
-        return bits and bits * self._uniform(0.25, 1)
+        return bits and bits * self._uniform(_MIN_SCALE, 1)
 
 
 class Paths:
-    """Evidence from the ways that accepted words take; the labels only rule merges out.
+    """Evidence from the paths of accepted words; the labels only rule merges out.
 
-    Each state picks its next symbol, or the end, by chances of its own with a Dirichlet prior.
-    The score is the Bayes factor of one set of chances for a joined pair, against two.
+    Each state picks its next symbol, or the end, from its own distribution, with a Dirichlet prior.
+    The score is the Bayes factor of one distribution for a joined pair, against two.
     """
 
     def __init__(self, graph: MergeGraph, labels: Evidence) -> None:
@@ -157,7 +161,7 @@ class Paths:
 
 
 def path_bits(dfa: Dfa, words: Iterable[Word]) -> float:
-    """The bits that spell the moves that these words take, and then the words, under that prior."""
+    """The description length of the transitions used and of the words, under the `Paths` prior."""
     exits: dict[int, Counter[int]] = defaultdict(Counter)
     for word in paced(words):
         for state, symbol in zip(dfa.path(word), (*word, END), strict=True):

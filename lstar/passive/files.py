@@ -1,7 +1,5 @@
 """Samples in files: Abbadingo, StaMinA, CSV and TSV, and JSON Lines."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -17,12 +15,13 @@ from lstar.formats.tables import in_file, pick_name, read_truth
 from lstar.models.finite import Automaton, Dfa, Mealy, Moore
 from lstar.passive import competitions
 from lstar.passive.columns import OUTPUT_NAMES, WORD_NAMES, word_rows
-from lstar.passive.competitions import Entry, Lines, SymbolData
+from lstar.passive.competitions import SNIFFED_LINES, Entry, Lines, SymbolData
 from lstar.passive.deadline import paced
 from lstar.passive.lists import padding_notes, word_on_line
 from lstar.passive.sample import Sample
 
 _TABLES = (".csv", ".tsv")
+_TITLE_WINDOW = 5  # lines; data that start later are taken to have no title
 
 
 def read_sample(
@@ -51,7 +50,9 @@ def read_sample(
     lines = [(n, line) for n, line in paced(enumerate(text.split("\n"), 1)) if line.strip()]
     # A title or a comment may stand above the data of the competitions' formats.
     data = [entry for entry in paced(lines) if not entry[1].lstrip().startswith("#")]
-    start = next((i for i, (_, x) in enumerate(data[:5]) if re.match(r"\s*[-+?\d]", x)), 0)
+    start = next(
+        (i for i, (_, x) in enumerate(data[:_TITLE_WINDOW]) if re.match(r"\s*[-+?\d]", x)), 0
+    )
     title, body = data[:start], data[start:]
     is_json = path.suffix.lower() in (".jsonl", ".ndjson")
     is_table = (
@@ -104,7 +105,7 @@ def _competition_file(
     if not competitions.is_stamina(body):
         return None
     # A line of known symbols is no title, but a word whose label is wrong.
-    symbols = {symbol for _, line in body[:200] for symbol in line.split()}
+    symbols = {symbol for _, line in body[:SNIFFED_LINES] for symbol in line.split()}
     words = [(n, x) for n, x in title if (rest := x.split()[1:]) and symbols.issuperset(rest)]
     return competitions.labelled(competitions.stamina([*words, *body]), "?", notes)
 

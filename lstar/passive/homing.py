@@ -60,7 +60,7 @@ class _Tape:
         return True
 
     def homes(self) -> Iterator[list[int]]:
-        """The places after each run of steps whose sequels all agree, most frequent first."""
+        """For each apparent homing sequence, most frequent first, the places that follow it."""
         waiting = [(0, 0, list(range(1, len(self.symbols))))]
         while waiting and self.work < _PASSES * len(self.symbols):
             _, length, places = heapq.heappop(waiting)

@@ -1,7 +1,5 @@
 """Passive learning: the methods by name, and the choice among them."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Hashable, Iterable
@@ -28,6 +26,7 @@ from lstar.passive.result import Inferred
 from lstar.passive.sample import Sample
 
 POSITIVE_ONLY = ("testable", "reversible", "distinguishable")
+_MAX_STEPPED_K = 16  # from here k doubles, since each k costs a pass over all words
 
 Distinguish = Callable[[Symbols], Hashable]
 
@@ -123,7 +122,7 @@ def _by_merging(sample: Sample, method: str | None, mislabelled: int) -> Inferre
 
 
 def _bits(machine: Automaton, sample: Sample) -> float:
-    """To spell the model, and to name the words that it gets wrong."""
+    """The description length of the model and of the words that it gets wrong."""
     model = live_transitions(machine) * math.log2(machine.size)
     return model + len(sample.errors(machine)) * math.log2(len(sample.traces))
 
@@ -177,7 +176,7 @@ def _best_testable(sample: Sample, words: list[Word]) -> Inferred:
     dfa = from_positive.k_testable(sample.alphabet, words, k)
     while dfa.accepting.all() or sample.errors(dfa):
         # From the longest word on, only the words themselves are accepted.
-        k = k + 1 if k < 16 else min(2 * k, longest + 2)
+        k = k + 1 if k < _MAX_STEPPED_K else min(2 * k, longest + 2)
         dfa = from_positive.k_testable(sample.alphabet, words, k)
     with suppress(TooLargeError):
         try:

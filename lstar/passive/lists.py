@@ -1,7 +1,5 @@
 """Plain lists of words, one a line."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path

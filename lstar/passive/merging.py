@@ -19,9 +19,11 @@ from lstar.passive.deadline import check_time
 from lstar.passive.evidence import Evidence
 from lstar.passive.graph import MergeGraph
 
+_TOO_QUIET = 10  # a blue node waits while another has this many times its words
 _BEYOND_DOUBT = 25  # bits: a wrong merge scores this once in 2**25 times
 _WORK = 1000  # passes over the tree, divided by the number of red nodes, are one step's share
-_TOO_QUIET = 10  # a blue node waits while another has this many times its words
+_RED_OFFSET = 20  # added to that number, so that the first steps' shares stay moderate
+_FOLD_OVERHEAD = 3  # the fixed cost of trying a merge, counted in pairs of nodes
 
 Blue: TypeAlias = tuple[int, int]
 """A red node, and the symbol that leads from it to the blue one."""
@@ -40,7 +42,7 @@ class Merger:
         self._transitions_left = most
         self.reds: list[int] = []
         self.blues: dict[Blue, tuple[list[int], int]] = {}
-        """The reds that each may still join, among the first so many. A refusal is final."""
+        """For each, the reds that it may still join, and how many reds have been tried."""
         self.work = 0
         self._is_red: set[int] = set()
         self._make_red(0)
@@ -101,7 +103,7 @@ class Merger:
     def _fold(
         self, blue: Blue, red: int, commit: bool, pairs: list[tuple[int, int]] | None = None
     ) -> float | None:
-        """Redirect the move, and join nodes breadth first for as long as the evidence reads on."""
+        """Redirect the move, and join nodes breadth first until the evidence rules it out."""
         check_time()
         moves, (parent, symbol) = self.graph.moves, blue
         node, moves[parent][symbol] = moves[parent][symbol], red
@@ -109,7 +111,7 @@ class Merger:
         queue.append((red, node))
         grafts: list[tuple[dict[int, int], int]] = []
         score = self._evidence.weigh(_joined(moves, queue, grafts), commit)
-        self.work += len(queue) + 3
+        self.work += len(queue) + _FOLD_OVERHEAD
         if not commit:
             moves[parent][symbol] = node
             for own, grafted in grafts:
@@ -159,7 +161,7 @@ def by_evidence(merger: Merger, traffic: list[int], window: int | None = None) -
 
 
 def _step(merger: Merger, blues: list[Blue]) -> None:
-    enough = merger.work + _WORK * len(merger.graph.moves) / (len(merger.reds) + 20)
+    enough = merger.work + _WORK * len(merger.graph.moves) / (len(merger.reds) + _RED_OFFSET)
     best, chosen = -math.inf, (blues[0], 0)
     for blue in blues:
         score, red = max(merger.options(blue), key=lambda option: option[0], default=(None, 0))

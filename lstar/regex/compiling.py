@@ -36,6 +36,7 @@ _UNSUPPORTED = {
     "POSSESSIVE_REPEAT": "a possessive quantifier",
     "AT": "a word boundary, or an anchor that is not at its own end of the pattern",
 }
+_MAX_RANGE = 1000  # characters; a wider range is represented by its two ends
 
 
 def from_regex(pattern: str, alphabet: Iterable[str] | None = None) -> Dfa:
@@ -109,7 +110,7 @@ def _named_points(tree: Any) -> Iterator[int]:
             yield item[1]
         elif name == "RANGE":
             low, high = item[1]
-            yield from range(low, high + 1) if high - low < 1000 else (low, high)
+            yield from range(low, high + 1) if high - low < _MAX_RANGE else (low, high)
         else:
             waiting += item
 

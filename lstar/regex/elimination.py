@@ -23,10 +23,16 @@ from lstar.regex.patterns import EMPTY, Pattern, backwards, choice, one_of, repe
 
 MAX_STATES = 2000  # elimination takes up to cubic time
 MAX_CHARACTERS = 10_000  # a pattern can be exponentially longer than its DFA
-_DEEPEST = 100  # `re` itself recurses on groups
-_WRITTEN_OUT = 20_000  # states, at the very most
+_MAX_DEPTH = 100  # `re` itself recurses on groups
+_MAX_WRITTEN = 20_000  # states of a DFA with its length limits written out
 _LOOKAHEAD_COST = 20  # characters; many engines have none
 _START, _END = -1, -2
+_MAX_WRITTEN_LIMITS = 3  # each multiplies the states
+_MAX_REVERSED, _REVERSAL_SLACK = 200, 10  # states; reversing can take exponentially many
+_MAX_ORDERS, _ORDER_WORK = 24, 600  # elimination orders, and states over all of them
+_ORDER_NOISE = 1.2  # sigma of the log-normal factor that varies the order
+_LENGTH_SLACK = 20  # characters beyond twice the best pattern, at which an order is given up
+_MAX_GROWTH = 4  # times the longest pattern allowed; simplifying may win some of it back
 
 
 def to_regex(dfa: Dfa) -> str:
@@ -46,7 +52,7 @@ def _expression(dfa: Dfa) -> Pattern:
         return Pattern("assertion", text="(?!)")
     found = _attempts(dfa)
     with suppress(TooLargeError):
-        if dfa.size <= 200:
+        if dfa.size <= _MAX_REVERSED:
             found += map(backwards, _attempts(mirror := _reversed(dfa)))
             if dfa.size > 1 and _stays_accepted(dfa) and _stays_accepted(mirror):
                 # "Contains x" is ugly in both directions, but x itself is not.
@@ -59,7 +65,8 @@ def _expression(dfa: Dfa) -> Pattern:
 def _with_limits(dfa: Dfa, outline: Outline) -> Pattern:
     """Counted repeats if they are about as short; or else a lookahead for each limit."""
     core, limits, found = outline.core, outline.limits, []
-    if core.size * sum(limit.most for limit in limits) < _WRITTEN_OUT and len(limits) < 4:
+    states = core.size * sum(limit.most for limit in limits)
+    if states < _MAX_WRITTEN and len(limits) <= _MAX_WRITTEN_LIMITS:
         with suppress(TooLargeError):
             found.append(_expression(Dfa(dfa.alphabet, dfa.transitions, dfa.accepting)))
     whole = [limit for limit in limits if 0 in limit.starts and min(limit.weights) >= 0]
@@ -88,8 +95,8 @@ def _shortest(found: list[Pattern]) -> Pattern:
 
 def _attempts(dfa: Dfa, limits: Sequence[Limit] = ()) -> list[Pattern]:
     found: list[Pattern] = []
-    for seed in range(max(1, min(24, 600 // dfa.size))):
-        longest = min([MAX_CHARACTERS, *(2 * len(e.text) + 20 for e in found)])
+    for seed in range(max(1, min(_MAX_ORDERS, _ORDER_WORK // dfa.size))):
+        longest = min([MAX_CHARACTERS, *(2 * len(e.text) + _LENGTH_SLACK for e in found)])
         if expression := _Graph(dfa, limits).eliminate_all(Random(seed) if seed else None, longest):
             found.append(expression)
         elif not found:
@@ -115,15 +122,15 @@ def _reversed(dfa: Dfa) -> Dfa:
     for state, row in enumerate(dfa.successors):
         for symbol, target in enumerate(row):
             nfa.add_move(target, symbol, state)
-    return nfa.determinise(dfa.alphabet, 2 * dfa.size + 10).minimize()
+    return nfa.determinise(dfa.alphabet, 2 * dfa.size + _REVERSAL_SLACK).minimize()
 
 
 class _Graph:
-    """An automaton whose arrows carry expressions."""
+    """A generalised NFA: its transitions carry expressions."""
 
     def __init__(self, dfa: Dfa, limits: Sequence[Limit]) -> None:
         def guards(source: int, symbols: list[str], target: int) -> list[Pattern]:
-            """Those of the fields that begin at `target`, and are not already under way."""
+            """Lookaheads for the length limits that this transition starts."""
             steps = dfa.alphabet.encode(symbols)
             return [
                 lookahead(limit, dfa.alphabet)
@@ -148,8 +155,8 @@ class _Graph:
                 self._add(state, _END, EMPTY)
 
     def eliminate_all(self, rng: Random | None, longest: int) -> Pattern | None:
-        """Take first the state whose removal adds the least text, give or take some chance."""
-        luck = {state: rng.lognormvariate(0, 1.2) if rng else 1 for state in self._states}
+        """Take first the state whose removal adds the least text, with noise from `rng`."""
+        luck = {state: rng.lognormvariate(0, _ORDER_NOISE) if rng else 1 for state in self._states}
 
         def entry(state: int) -> tuple[float, int]:
             return (self._growth(state) + 1) * luck[state], -state
@@ -179,7 +186,7 @@ class _Graph:
         )
 
     def _eliminate(self, state: int, longest: int) -> bool:
-        if self._growth(state) > 4 * longest:
+        if self._growth(state) > _MAX_GROWTH * longest:
             return False
         ins, outs = self._in.pop(state), self._out.pop(state)
         ins.pop(state, None)
@@ -190,7 +197,7 @@ class _Graph:
             del self._out[source][state]
             for target, after in outs.items():
                 added = self._add(source, target, sequence(before, loop, after))
-                if len(added.text) > longest or added.depth > _DEEPEST:
+                if len(added.text) > longest or added.depth > _MAX_DEPTH:
                     return False
         return True
 

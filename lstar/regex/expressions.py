@@ -4,8 +4,6 @@ Each syntax adds its own spelling and its own simplifying constructors: `pattern
 `lstar.schema.content` for XML, whose expressions must stay deterministic.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

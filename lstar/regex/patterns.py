@@ -9,6 +9,10 @@ from lstar.regex.expressions import Expression, quantifier
 from lstar.render.labels import class_body
 
 _SPECIAL = set("\\.^$*+?{}[]|()")
+_MAX_SPELLED_OUT = 3  # aaa is shorter than a{3}
+_LONG_UNIT = 12  # items; repeats of so many are not looked for, to bound the time
+_SHORT_UNIT = 5  # characters; so few written twice are no longer than (…){2}
+_MERGE_SLACK = 4  # characters that joining two alternatives may add, for brackets
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,7 @@ def repeat(inner: Pattern, least: int, most: float) -> Pattern:
         return repeat(inner.base, inner.least * least, inner.most * most)
     atom = inner.text if inner.shape == "name" else f"({inner.text})"
     text, depth = atom + quantifier(least, most), inner.depth + 1
-    if least == most and len(inner.text) == 1 and least <= 3:
+    if least == most and len(inner.text) == 1 and least <= _MAX_SPELLED_OUT:
         text, depth = inner.text * least, 1
     return Pattern("repeat", (inner,), least=least, most=most, text=text, depth=depth)
 
@@ -97,12 +101,12 @@ def _merge_last(items: list[Pattern]) -> bool:
     if last.shape == "repeat" and tuple(items[-1 - len(unit) : -1]) == unit:
         items[-1 - len(unit) :] = [repeat(last.base, last.least + 1, last.most + 1)]
         return True
-    for size in range(2, min(len(items), 12)):
+    for size in range(2, min(len(items), _LONG_UNIT)):
         tail, before = items[-size:], items[-size - 1]
         if before.shape == "repeat" and before.base.items == tuple(tail):
             items[-size - 1 :] = [repeat(before.base, before.least + 1, before.most + 1)]
             return True
-        if items[-2 * size : -size] == tail and sum(len(item.text) for item in tail) > 5:
+        if items[-2 * size : -size] == tail and sum(len(item.text) for item in tail) > _SHORT_UNIT:
             items[-2 * size :] = [repeat(_plain_sequence(tail), 2, 2)]
             return True
     return False
@@ -131,7 +135,7 @@ def _merge_a_pair(parts: list[Pattern]) -> bool:
     for index, one in enumerate(parts):
         for other in parts[index + 1 :]:
             merged = _merged(one, other)
-            if merged and len(merged.text) <= len(one.text) + len(other.text) + 4:
+            if merged and len(merged.text) <= len(one.text) + len(other.text) + _MERGE_SLACK:
                 parts[index] = merged
                 parts.remove(other) if merged != other else parts.pop(index)
                 return True

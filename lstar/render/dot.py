@@ -1,7 +1,5 @@
 """A picture as Graphviz DOT."""
 
-from __future__ import annotations
-
 import json
 import textwrap
 import zlib

@@ -4,8 +4,6 @@ In this process it could not be interrupted, would print its errors and font war
 standard error, and would keep its parser's state from one broken file to the next.
 """
 
-from __future__ import annotations
-
 import subprocess
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Symbols, words and sets of symbols as text in which nothing is invisible or ambiguous."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """A diagram as plain data, which any kind of model can make."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What the page knows about a run, as JSON values."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Compare two schemas element by element."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

@@ -18,6 +18,7 @@ MAX_CONTEXTS = 200_000  # each keeps a summary in memory
 COMMENT = "\2"
 """Stands in text for a comment or a processing instruction. XML itself cannot hold it."""
 FILLER = BLANKS + COMMENT
+_PATH_LENGTH = 3  # a context is a name with its parent and grandparent
 
 
 class Context(dict[str, "Context"]):
@@ -46,7 +47,7 @@ class Context(dict[str, "Context"]):
         self.between: list[str] = []
 
     def __missing__(self, name: str) -> Context:
-        contexts, path = self.contexts, (*self.path, name)[-3:]
+        contexts, path = self.contexts, (*self.path, name)[-_PATH_LENGTH:]
         if path not in contexts:
             if len(contexts) == MAX_CONTEXTS:
                 raise TooLargeError(f"there are more than {MAX_CONTEXTS:,} kinds of element")

@@ -17,7 +17,7 @@ from lstar.formats.files import read_bytes
 from lstar.schema import parsing
 from lstar.schema.content import EMPTY, Content, any_of, choice, element, occurring, sequence
 
-_DEEPEST = 128  # groups; validators refuse more
+_MAX_DEPTH = 128  # groups; validators refuse more
 _QUOTED = "\"[^\"]*\"|'[^']*'"
 _MARKUP = re.compile(
     rf"<!--.*?-->|<\?.*?\?>|{_QUOTED}"
@@ -25,6 +25,7 @@ _MARKUP = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"([^ ]+) ((?:NOTATION )?\(.*?\)|\w+) ?(#\w+)? ?(?:.(.*).)?", re.DOTALL)
+_PADDING = 2_000_000  # bytes; libxml2 lets entities grow in proportion to what it has read
 
 
 class AttributeRule(NamedTuple):
@@ -79,8 +80,7 @@ class Dtd(NamedTuple):
 
 def read_dtd(path: Path) -> Dtd:
     """The DTD must be whole: no other file is opened."""
-    # libxml2 lets entities grow in proportion to what it has read, and DTDs lean on them heavily.
-    parts = [read_bytes(path), b" " * 2_000_000]
+    parts = [read_bytes(path), b" " * _PADDING]  # DTDs lean heavily on entities
 
     def supply(address: str) -> bytes:
         if not parts:
@@ -114,8 +114,8 @@ def _content(model: str, path: Path) -> Content:
         if token == "(":
             groups.append([])
             joints.append(",")
-            if len(groups) > _DEEPEST + 1:
-                raise TooLargeError(f"{path} nests groups more than {_DEEPEST} deep")
+            if len(groups) > _MAX_DEPTH + 1:
+                raise TooLargeError(f"{path} nests groups more than {_MAX_DEPTH} deep")
         elif token in (",", "|"):
             joints[-1] = token
         elif token != "#PCDATA":

@@ -1,7 +1,5 @@
 """Document type definitions, written from a schema."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from lstar.schema.content import EMPTY, Content, any_of

@@ -13,6 +13,9 @@ from lstar.schema.usage import Usage
 MOST_NAMES = 300
 """More different children than this are free-form content."""
 _OFTEN = 10  # instances; in fewer, a child may be absent by chance
+_RARE = 50  # a name is rare if about one instance in this many has it, or fewer
+_MIN_FREE_FORM = 4  # instances, and rare names with text; fewer may be chance
+_NAMES_PER_RARE = 3  # in free-form content, at least one name in this many is rare
 
 
 @dataclass(eq=False)
@@ -93,11 +96,12 @@ def _lacked_by(lacking: Usage, having: Usage) -> list[str]:
 
 
 def _is_free_form(group: Group) -> bool:
-    """Names that are data: many come only once, none is usual, and they carry values."""
+    """Whether child names are data: many are rare and hold text, and none is usual."""
     holders = group.usage.children.holders
     if len(holders) > MOST_NAMES:
         return True
-    rare = [name for name in group.children if holders[name] <= 1 + group.usage.count // 50]
+    rare = [name for name in group.children if holders[name] <= 1 + group.usage.count // _RARE]
     values = sum(group.children[name].usage.has_text for name in rare)
     usual = 2 * max(holders.values(), default=0) > group.usage.count
-    return values >= 4 and 3 * len(rare) >= len(holders) and not usual and group.usage.count >= 4
+    many = _NAMES_PER_RARE * len(rare) >= len(holders)
+    return many and not usual and min(values, group.usage.count) >= _MIN_FREE_FORM

@@ -1,7 +1,5 @@
 """A schema from documents alone."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +22,7 @@ from lstar.schema.usage import Usage
 
 METHODS = ("sore", *POSITIVE_ONLY)
 _TRUSTED = 30  # instances; in fewer, a pattern may be an accident
+_LOOSE_NAMES, _LOOSE_SHARE = 5, 0.8  # "several" and "most" in `_is_loose`; rules of thumb
 
 Method: TypeAlias = Callable[[ElementType, Usage], None]
 
@@ -121,9 +120,8 @@ def _is_loose(usage: Usage) -> bool:
     """Several names, most of which stand alone but some together: the order is an accident."""
     names, pairs = usage.children.holders, usage.children.pairs
     alone = sum((EDGE, name) in pairs and (name, EDGE) in pairs for name in names)
-    return (
-        len(names) >= 5 and alone >= 0.8 * len(names) and any(a and b and a != b for a, b in pairs)
-    )
+    mostly_alone = len(names) >= _LOOSE_NAMES and alone >= _LOOSE_SHARE * len(names)
+    return mostly_alone and any(a and b and a != b for a, b in pairs)
 
 
 def _by_words(method: str, k: int | None, kind: ElementType, usage: Usage) -> None:

@@ -1,7 +1,5 @@
 """Whether every validator takes some values for one of XSD's own datatypes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from functools import lru_cache

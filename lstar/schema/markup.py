@@ -1,7 +1,5 @@
 """The one way in which schemas become XML text."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

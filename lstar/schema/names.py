@@ -1,7 +1,5 @@
 """XML names in three forms: parsed, expanded, and as they were spelled."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 SEPARATOR = "\x1f"

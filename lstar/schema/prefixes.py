@@ -1,7 +1,5 @@
 """The prefixes with which names were written, which a DTD goes by."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 

@@ -23,6 +23,7 @@ from lstar.schema.walking import Walk
 _BATCH_BYTES = 1 << 20
 _SMALL_BYTES = 1 << 16
 _SHALLOW = len("<a></a>") * parsing.MAX_DEPTH
+_BYTES_PER_CONTEXT = 50  # summing up visits every context, so batches grow with their number
 
 
 class Reader:
@@ -64,7 +65,7 @@ class Reader:
             except TooLargeError as error:
                 raise TooLargeError(f"{title(document)}: {error}") from None
             self._pending_bytes += parse.size
-            if self._pending_bytes > _BATCH_BYTES + 50 * len(self.contexts):
+            if self._pending_bytes > _BATCH_BYTES + _BYTES_PER_CONTEXT * len(self.contexts):
                 self.sum_up()
                 if walk:
                     walk.shorten()

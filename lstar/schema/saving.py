@@ -1,7 +1,5 @@
 """Write a schema in the format that a file's name asks for, or draw its content models."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Find the documents, and open them."""
 
-from __future__ import annotations
-
 import io
 import os
 import shutil

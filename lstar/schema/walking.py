@@ -1,7 +1,5 @@
 """Follow a long document from piece to piece, and hand on what the parser has finished."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from lstar.schema.contexts import COMMENT, FILLER, Context

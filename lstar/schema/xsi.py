@@ -1,7 +1,5 @@
 """What xsi:nil and xsi:type claim of elements, and whether an XSD could let that pass."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import compress

@@ -7,7 +7,7 @@ from typing import Literal
 from lstar.cli.options import targets
 from lstar.cli.options.declaring import Options, Panel, argument, option, switch
 from lstar.cli.options.questions import MODEL_FILES, Drawing, output_option
-from lstar.cli.options.targets import WORDS, Acceptor, KindName, Target
+from lstar.cli.options.targets import KIND_CHOICES, WORDS, Acceptor, KindName, Target
 
 TESTING, LIMITS = Panel.TESTING, Panel.LIMITS
 _EXAMPLES = ("example", "examples", "negative_example", "negative_examples")
@@ -92,7 +92,7 @@ class Infer(Drawing, Timed):
     delta: float = TESTING.option("NUMBER", "The chance that the bound fails.", default=0.01)
     seed: int = TESTING.option("N", "Picks the held-out words.", default=0)
     kind: KindName | None = option(
-        "dfa|moore|mealy", "Labels are truth values, outputs, or one output a symbol."
+        KIND_CHOICES, "Labels are truth values, outputs, or one output a symbol."
     )
     tokens: bool = switch("--tokens", "Words are tokens between blanks or commas, not characters.")
     alphabet: str | None = option("CHARS", "Characters and ranges. [default: those in the words]")

@@ -1,10 +1,11 @@
 """The options that name a target and say how to call it, for every command that has one."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from lstar.cli.options.declaring import Options, Panel, flag_of
 from lstar.errors import InputError
+from lstar.models.kinds import CLASS_PATHS
 
 BOX, ANSWERS, WORDS, CALLING = Panel.BOX, Panel.ANSWERS, Panel.WORDS, Panel.CALLING
 _CALLABLE, _PROGRAM = "MODULE:FUNCTION", "'PROGRAM ARGS'"
@@ -12,13 +13,17 @@ CALLING_OPTIONS = ("workers", "dask", "timeout", "votes", "cache", "trust_cache"
 ACCEPTORS = ("parser", "predicate", "command")
 WORD_BOXES = (*ACCEPTORS, "regex", "function", "process")
 SYSTEMS = ("system", "system_process", "system_tcp")
-KindName = Literal["dfa", "moore", "mealy"]
+KIND_CHOICES = "|".join(CLASS_PATHS)
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[*CLASS_PATHS]
 
 
 class Reading(Options):
     """What a model's file may leave open."""
 
-    kind: KindName | None = Panel.READING.option("dfa|moore|mealy", "What a DOT file holds.")
+    kind: KindName | None = Panel.READING.option(KIND_CHOICES, "What a DOT file holds.")
     split_labels: bool | None = Panel.READING.option(
         None, "Whether commas in DOT labels separate inputs.", "--split-labels/--no-split-labels"
     )

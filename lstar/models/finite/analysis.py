@@ -1,7 +1,5 @@
 """Facts about an automaton's graph."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lstar.core.alphabet import Word

@@ -1,7 +1,5 @@
 """Two automata run side by side, and the exploration that builds such products."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVar

@@ -10,8 +10,6 @@ where a plain product can have n × m. Up to n + m more are kept unchecked, in w
 follow them faster than the forest skips them.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias

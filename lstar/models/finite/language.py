@@ -1,7 +1,5 @@
 """The words of an automaton: counted, listed, drawn at random, or chosen to cover it."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import count

@@ -5,8 +5,6 @@ them. So passes go on only while they pay, and Hopcroft's algorithm (1971) finis
 There are O(log n) passes, so the whole takes O(kn log n).
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -14,6 +12,8 @@ import numpy as np
 
 from lstar.core.alphabet import Integers
 from lstar.core.arrays import row_keys
+
+_MAX_SLOW_PASSES, _SLOW_GROWTH = 4, 1.5  # Hopcroft takes over if the blocks multiply slowly
 
 
 def minimal_tables(transitions: Integers, codes: Integers) -> tuple[Integers, Integers]:
@@ -30,9 +30,9 @@ def minimal_tables(transitions: Integers, codes: Integers) -> tuple[Integers, In
 
 def equivalence_classes(transitions: Integers, codes: Integers) -> Integers:
     """A block number per state, equal exactly for states that no word separates."""
-    previous, slow_passes_left = 0, 4
+    previous, slow_passes_left = 0, _MAX_SLOW_PASSES
     for blocks, count in refinements(transitions, codes):
-        slow_passes_left -= count < 1.5 * previous
+        slow_passes_left -= count < _SLOW_GROWTH * previous
         if not slow_passes_left:
             return _hopcroft(transitions, blocks.tolist(), count)
         previous = count

@@ -5,8 +5,6 @@ reached, a Mealy machine the output of the last transition. Algorithms see only 
 `own_suffixes`, the suffixes that reveal a state's own outputs, so none needs to know the kind.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self

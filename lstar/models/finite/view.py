@@ -1,7 +1,5 @@
 """Which part of an automaton a picture shows."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +15,7 @@ from lstar.render.labels import SetLabels, output_label
 from lstar.render.picture import Link, Node, Picture
 
 _NEAR_STATES, _NEAR_ARROWS = 24, 60  # about a screenful
-_DEEPEST_SIDEWAYS = 8  # a deeper automaton would be a ribbon, so it runs down the page
+_MAX_SIDEWAYS_DEPTH = 8  # a deeper automaton would be a ribbon, so it runs down the page
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class View:
             links.append(
                 Link(source, target, lines, leads_back, (to_plain(data),) if exact else ())
             )
-        is_deep = self.only is None and max(depth.values()) > _DEEPEST_SIDEWAYS
+        is_deep = self.only is None and max(depth.values()) > _MAX_SIDEWAYS_DEPTH
         return Picture({state: self._node(state, exact) for state in self.states}, links, is_deep)
 
     def _node(self, state: int, exact: bool) -> Node:

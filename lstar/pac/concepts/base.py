@@ -1,7 +1,5 @@
 """What all concept learners share: scikit-learn's manner, and learning from EX."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -20,6 +18,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Table: TypeAlias = NDArray[Any]
 
 MAX_DRAWN_CELLS = 200_000_000
+_EXAMPLE_OVERHEAD = 20  # cells, for the Python objects around each drawn example
 
 
 class Concept(Protocol):
@@ -71,7 +70,7 @@ class ConceptLearner(ABC):
         pairs = list(islice(draws, 1))
         features = self._points([example for example, _ in pairs]).shape[1] if pairs else 1
         needed = self.samples(features, epsilon, delta)
-        if needed * (features + 20) > MAX_DRAWN_CELLS:
+        if needed * (features + _EXAMPLE_OVERHEAD) > MAX_DRAWN_CELLS:
             raise TooLargeError(f"this needs {needed:,} examples, which would not fit in memory")
         pairs += islice(draws, needed - len(pairs))
         if len(pairs) < needed:

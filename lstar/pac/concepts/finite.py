@@ -1,7 +1,5 @@
 """Any finite class, given as functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

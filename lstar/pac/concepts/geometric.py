@@ -1,7 +1,5 @@
 """Learners of geometric classes."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Hyperplanes between two sets of points, by linear programming."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,6 +10,8 @@ from lstar.pac.concepts.base import Table
 _ZOOMS = 8
 _MAX_ZOOM = 1e4  # at one go; the solver's tolerance is 1e-7
 _LEAST_ZOOM = 10  # less would show the solver nothing new
+_LEAST_POSITIVE, _LEAST_MARGIN = 1e-7, 1e-13  # smaller weights and margins count as zero
+_FIRST_ROWS, _ADDED_ROWS = 200, 50  # for the solver at first, and in each round; few rows decide
 
 
 def separators(points: Table, positives: int, last_is_positive: bool = False) -> Iterator[Table]:
@@ -23,7 +23,7 @@ def separators(points: Table, positives: int, last_is_positive: bool = False) ->
     rows = np.column_stack([points, np.ones(len(points))])
     rows[positives:] *= -1
     width = rows.shape[1]
-    last = (1e-7 if last_is_positive else -1, 1)
+    last = (_LEAST_POSITIVE if last_is_positive else -1, 1)
     found, _ = _widest(rows, [*[(-1, 1)] * (width - 2), last, (None, None)], positives)
     if found is not None:
         yield found
@@ -50,17 +50,17 @@ def _widest(
     """
     solve = optional("scipy.optimize", "pac").linprog
     margin_only = [0] * rows.shape[1] + [-1]
-    active = np.unique(np.r_[0, positives, np.linspace(0, len(rows) - 1, 200).astype(int)])
+    active = np.unique(np.r_[0, positives, np.linspace(0, len(rows) - 1, _FIRST_ROWS).astype(int)])
     while True:
         limits = np.column_stack([-rows[active], np.ones(len(active))])
         answer = solve(margin_only, limits, np.zeros(len(active)), bounds=[*bounds, (None, 1)])
         blame = np.zeros(len(rows))
         blame[active] = abs(answer.ineqlin.marginals) if answer.success else 1
-        if not answer.success or answer.x[-1] <= 1e-13:
+        if not answer.success or answer.x[-1] <= _LEAST_MARGIN:
             return None, blame
         found: Table = answer.x[:-1]
         margins = rows @ found
-        worst = np.argsort(margins)[: 50 + 2 * rows.shape[1]]
+        worst = np.argsort(margins)[: _ADDED_ROWS + 2 * rows.shape[1]]
         violated = np.setdiff1d(worst[margins[worst] < answer.x[-1] / 2], active)
         if not violated.size:
             return found, blame

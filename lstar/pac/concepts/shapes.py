@@ -1,7 +1,5 @@
 """Geometric hypotheses. All include their boundaries."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
