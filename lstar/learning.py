@@ -136,7 +136,7 @@ class Run(Iterator[Round]):
     def finish(self, stop: Stop, reason: str, guarantee: Guarantee | None = None) -> Result:
         """Set `result` from the last hypothesis. It asks no query, so a stuck run allows it."""
         if not self._number:
-            reason += " before the first hypothesis, so the model is only a blank"
+            reason += ". That was before the first hypothesis, so the model is only a blank"
         model = self._oracle.model(self._best)
         cost = self._budget.cost(self._number)
         notes = (*self._oracle.notes(), *[_AT_A_LIMIT] * stop.startswith("max_"))

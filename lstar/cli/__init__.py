@@ -41,7 +41,7 @@ def _root(
     """Learn automata from black boxes.
 
     \b
-    lstar learn --parser builtins:int --alphabet '0-9+_ x-' -o int.svg
+    lstar learn --parser builtins:float -o float.svg
     """
     if version:
         from importlib.metadata import version as installed_version

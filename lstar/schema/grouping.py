@@ -10,7 +10,7 @@ from lstar.schema.names import expanded
 from lstar.schema.reading import Reader
 from lstar.schema.usage import Usage
 
-MOST_NAMES = 300
+MAX_NAMES = 300
 """More different children than this are free-form content."""
 _OFTEN = 10  # instances; in fewer, a child may be absent by chance
 _RARE = 50  # a name is rare if about one instance in this many has it, or fewer
@@ -98,7 +98,7 @@ def _lacked_by(lacking: Usage, having: Usage) -> list[str]:
 def _is_free_form(group: Group) -> bool:
     """Whether child names are data: many are rare and hold text, and none is usual."""
     holders = group.usage.children.holders
-    if len(holders) > MOST_NAMES:
+    if len(holders) > MAX_NAMES:
         return True
     rare = [name for name in group.children if holders[name] <= 1 + group.usage.count // _RARE]
     values = sum(group.children[name].usage.has_text for name in rare)

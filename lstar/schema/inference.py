@@ -12,7 +12,7 @@ from lstar.errors import InputError
 from lstar.passive.inference import POSITIVE_ONLY
 from lstar.schema.content import EMPTY, any_of, any_order, element, occurring
 from lstar.schema.datatypes import STRING
-from lstar.schema.grouping import MOST_NAMES, Group, grouped
+from lstar.schema.grouping import MAX_NAMES, Group, grouped
 from lstar.schema.model import Attribute, ElementType, Schema
 from lstar.schema.names import XSI, spelled
 from lstar.schema.reading import Reader, read
@@ -70,7 +70,7 @@ def _by_name(reader: Reader, method: Method) -> dict[str, ElementType]:
     for path in sorted(reader.contexts, key=lambda path: (len(path), path)):
         usages[spelled(path[-1])].absorb(reader.spelled_usage(reader.contexts[path]))
     return {
-        name: element_type(name, usage, method, len(usage.children.holders) > MOST_NAMES)
+        name: element_type(name, usage, method, len(usage.children.holders) > MAX_NAMES)
         for name, usage in usages.items()
     }
 

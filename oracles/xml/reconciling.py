@@ -8,7 +8,7 @@ from collections.abc import Callable
 from lstar.schema.content import EMPTY, any_of
 from lstar.schema.datatypes import STRING
 from lstar.schema.deterministic import either
-from lstar.schema.grouping import MOST_NAMES
+from lstar.schema.grouping import MAX_NAMES
 from lstar.schema.inference import by_pairs, element_type
 from lstar.schema.lexical import fit
 from lstar.schema.model import Attribute, ElementType
@@ -26,7 +26,7 @@ def seen_types(reader: Reader) -> dict[str, ElementType]:
     for path, context in reader.contexts.items():
         usages[expanded(path[-1])].absorb(reader.expanded_usage(context))
     types = {
-        name: element_type(name, usage, by_pairs, len(usage.children.holders) > MOST_NAMES)
+        name: element_type(name, usage, by_pairs, len(usage.children.holders) > MAX_NAMES)
         for name, usage in usages.items()
     }
     for kind in types.values():

@@ -33,7 +33,7 @@ class Learn(Drawing, Active, Target):
     Name one box, by --parser, by --command, or from the list of black boxes below:
 
     \b
-    lstar learn --parser builtins:int --alphabet '0-9+_ x-' -o int.svg
+    lstar learn --parser builtins:float -o float.svg
 
     Exit status: 0 learned, 2 bad input, 3 stopped at a limit, 4 no accepted word found,
     5 the box failed, 130 interrupted.

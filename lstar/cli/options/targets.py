@@ -74,7 +74,8 @@ class Acceptor(Calling):
     def spelling(self, keyword: str, value: str) -> str | None:
         if keyword == "rejects" and value.startswith("["):  # the list of all; the flag adds one
             added = {*map(int, value.strip("[]").split(","))} - self.rejecting_statuses()
-            return " ".join(f"--reject-status {status}" for status in sorted(added))
+            # Naming 1 says that it rejects even with a traceback.
+            return " ".join(f"--reject-status {status}" for status in sorted(added) or [1])
         return super().spelling(keyword, value)
 
 

@@ -386,3 +386,11 @@ def test_the_default_alphabet_suits_the_outputs(command_here, tmp_path):
     assert len(command_here("sample", "m.json", "--count", 50).stdout.split("\n")) == 51
     assert command_here("learn", "--regex", r"\d\s?", "-o", "m.jff").returncode == 0
     assert lstar.load(tmp_path / "m.jff").accepts("3 ")
+
+
+def test_a_program_that_does_not_compile_is_a_crash(command_here, tmp_path):
+    (tmp_path / "broken.py").write_text("def (")
+    done = command_here("learn", "--command", f"{sys.executable} -S broken.py")
+    assert done.returncode == 5
+    assert "SyntaxError" in done.stderr
+    assert "add --reject-status 1" in done.stderr
