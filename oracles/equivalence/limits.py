@@ -9,7 +9,7 @@ from lstar.models.finite import Automaton, Dfa
 from oracles.equivalence.chain import Chain, Context, EquivalenceOracle, Query
 from oracles.equivalence.directed import failures
 from oracles.equivalence.fitting import MIN_LIMIT, LimitFinder
-from oracles.equivalence.shrinking import looping_length, without_cycles
+from oracles.equivalence.shrinking import is_repetitive, without_cycles
 from oracles.membership.words import WordCache
 from oracles.search.lengths import boundaries
 
@@ -103,7 +103,7 @@ class LengthLimits:
             )
             cache.confirm([short] * (short != word))
             is_full = self._finder.is_full
-            if answer or not outline or looping_length(short, core) < MIN_LIMIT or is_full:
+            if answer or not outline or not is_repetitive(short, core, MIN_LIMIT) or is_full:
                 return short
             if scope.meets_digit_guard(short):
                 return None

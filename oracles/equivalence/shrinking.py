@@ -42,13 +42,13 @@ def without_cycles(
     return word, right
 
 
-def looping_length(word: Word, hypothesis: Automaton) -> int:
-    """How many of the word's symbols lie on cycles of its path."""
+def is_repetitive(word: Word, hypothesis: Automaton, least: int) -> bool:
+    """Whether `least` symbols lie on cycles of the word's path, and in many turns, not a few."""
     path, places = _visits(word, hypothesis)
     place, straight = places[0][-1], 0
     while place < len(word):
         place, straight = places[path[place + 1]][-1], straight + 1
-    return len(word) - straight
+    return len(word) - straight >= least and 2 * max(map(len, places.values())) >= least
 
 
 def _visits(word: Word, hypothesis: Automaton) -> tuple[list[int], dict[int, list[int]]]:

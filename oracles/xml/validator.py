@@ -24,7 +24,8 @@ from oracles.teachers.composed import ComposedTeacher
 
 _AT_ONCE = 256  # documents in memory
 _SEARCH_WORDS, _WORDS_PER_TRANSITION = 30_000, 10  # the search's budget, found by trial
-_NEAR_CHILDREN = search.in_order(search.short_words, search.NEAR)
+_SHORT_SHARE = 0.07  # all pairs of up to 28 names; each call is a whole document
+_NEAR_CHILDREN = search.in_order(search.at_effort(_SHORT_SHARE, search.short_words), search.NEAR)
 
 
 class _Documents(FunctionTarget):

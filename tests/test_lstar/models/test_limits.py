@@ -193,3 +193,8 @@ def test_limits_too_large_to_write_out_still_run():
     assert not model.accepts("ab" * 5000 + "b")
     with pytest.raises(TooLargeError):
         _ = model.transitions
+
+
+def test_one_turn_of_a_long_cycle_is_no_limit():
+    result = learn("(abcdefghijklmnopqrst){1,3}", "abcdefghijklmnopqrst" * 2)
+    assert (result.automaton.size, result.automaton.outline) == (62, None)
