@@ -99,7 +99,7 @@ def overhead():
 
 
 def first_commands():
-    first = ["learn", "--parser", "builtins:int", "--alphabet", "0-9+_ x-", "-o", "int.svg"]
+    first = ["learn", "--parser", "builtins:float", "-o", "float.svg"]
     for name, arguments in (("--help", ["--help"]), ("the README's first command", first)):
         with tempfile.TemporaryDirectory() as folder:
             best = min(child(["-m", "lstar", *arguments], folder)[0] for _ in range(3))

@@ -46,7 +46,9 @@ def hex_float(word):
     try:
         float.fromhex(word)
     except OverflowError:  # only the form counts, so judge a small number of the same form
-        float.fromhex(word.translate(_ZEROS))
+        mantissa, p, exponent = word.lower().partition("p")
+        small = exponent.translate(dict.fromkeys(string.digits.encode(), ord("0")))
+        float.fromhex(mantissa.translate(_ZEROS) + p + small)
 
 
 def _box(name, function, pattern, but=None):

@@ -65,7 +65,7 @@ def test_running_writing_out_and_the_expression_agree_with_the_definition(outlin
 def test_lookaheads_agree_with_the_definition(outline):
     assume(max(max(limit.weights) for limit in outline.limits) == 1)
     assume(not outline.core.is_empty())
-    with mock.patch("lstar.regex.elimination._WRITTEN_OUT", 0):
+    with mock.patch("lstar.regex.elimination._MAX_WRITTEN", 0):
         pattern = re.compile(lstar.to_regex(lstar.Dfa.from_outline(outline)))
     for word in words("abc", 5):
         assert bool(pattern.fullmatch(word)) == by_definition(outline, word)
