@@ -1,7 +1,6 @@
 """Black boxes with their true automata: the public nine, and ten more of other shapes.
 
-The ten were fixed before the search was tuned, and play no part in tuning it. Their truths come
-from `interegular` or from a step function, never from a learner.
+Their truths come from `interegular` or from a step function, never from a learner.
 """
 
 import json

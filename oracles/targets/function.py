@@ -49,7 +49,8 @@ class FunctionTarget(Target):
         self.function, self.kind = function, kind
         self.batch = _DEFAULT_BATCH if batch is True else batch
         alphabet = Alphabet(alphabet)
-        self.gives_hints = hints and alphabet.is_text
+        as_options = isinstance(function, Command) and function.makes_options
+        self.gives_hints = hints and alphabet.is_text and not as_options
         self.explains = self.gives_hints and isinstance(function, Parser | Command) and not batch
         self.said: dict[Word, str] = {}
         """The messages of rejections that nobody has read yet."""

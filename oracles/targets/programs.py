@@ -123,8 +123,15 @@ class Command(Program):
 
     @property
     def takes_options(self) -> bool:
-        options = takewhile("--".__ne__, self._argv[1:])
-        return any(argument.lstrip("-").startswith("{}") for argument in options)
+        return self._has_argument(r"\{\}")
+
+    @property
+    def makes_options(self) -> bool:
+        """Whether every word becomes an option, as in `--{}`."""
+        return self._has_argument(r"-[\w-]*\{\}")
+
+    def _has_argument(self, start: str) -> bool:
+        return any(re.match(start, argument) for argument in takewhile("--".__ne__, self._argv[1:]))
 
     def can_carry(self, character: str) -> bool:
         if "{}" not in self._places:

@@ -234,3 +234,10 @@ def test_no_hint_is_passed_as_an_option(separator, tmp_path):
     assert model.accepts("erase")
     assert model.accepts("-1")
     assert any("erase" in word or "--all" in word for word in options) == bool(separator)
+
+
+def test_no_hints_where_every_word_is_an_option(tmp_path):
+    body = 'case "$1" in --erase|--e|--mode=erase) exit 0;; esac; exit 1 # erase\necho erase'
+    for argument, found in [("--{}", False), ("--mode={}", True)]:
+        box = oracles.Command([*script(tmp_path, body), argument])
+        assert learn(box, "aers", effort=0.1).automaton.accepts("erase") == found
