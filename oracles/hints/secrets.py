@@ -15,7 +15,7 @@ _CREDENTIAL = re.compile(
     r"://[\w.%+-]*:[^/\s\[(]*@|-----BEGIN|\b(?i:bearer|basic) \S{8}"
     r"|\b(AKIA|ASIA|AIza|eyJ|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[spr]k[-_]|hf_)[\w-]{8}"
 )
-_SETTING = re.compile(r"([\w-]+)['\"]?\s*[:=]\s*\S")
+_SETTING = re.compile(r"(?<![\w-])([\w-]+)['\"]?\s*[:=]\s*\S")
 _RUN = re.compile(r"[A-Za-z0-9+/]{12,}")
 _MIN_SHARED = 6  # shorter text occurs in the environment by chance
 _KEY_LENGTH, _KEY_STRIDE = 32, 4  # a run this long, or changing kind this often, may be a key

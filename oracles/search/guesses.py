@@ -77,7 +77,9 @@ def gaps(scene: Scene) -> Iterator[Word]:
         for state in scene.live
         for live in scene.exits_by_sort(state).values()
         if 3 * len(live) >= len(scene.sort_of(live[0]))
-        for symbol in scene.members([s for s in scene.sort_of(live[0]) if s not in live], _HOLES)
+        for symbol in scene.members(
+            [s for s in scene.sort_of(live[0]) if not scene.leads_on(state, s)], _HOLES
+        )
     ]
     for _ in range(scene.scaled(_GAP_PASSES)):
         for state, symbol, live in scene.shuffled(holes):
