@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from lstar.core.alphabet import Word
@@ -134,7 +134,8 @@ class CountingProbe:
             self.advice = "If it stops counting at some depth, set max_states above that"
 
     def evidence(self, scene: Scene, ignored: frozenset[int]) -> Growth | None:
-        pumps = (pump for pump in _pumps(scene) if ignored.isdisjoint(pump.word))
+        candidates = chain(_bracket_pumps(scene), _unrolled_pumps(scene))
+        pumps = (pump for pump in candidates if ignored.isdisjoint(pump.word))
         for pump in islice(self._untried(pumps), _TRIES_PER_ROUND):
             if self._counts(pump):
                 self._oracle.ask([pump.pumped(extra, extra) for extra in range(_SHOWN)])
@@ -180,20 +181,19 @@ class CountingProbe:
         )
 
 
-def _pumps(scene: Scene) -> Iterator[_Pump]:
+def _bracket_pumps(scene: Scene) -> Iterator[_Pump]:
+    """From the last counterexample, if it is accepted: each pair of its brackets, doubled."""
+    for (left, right), word in product(scene.spelled(BRACKETS), scene.counterexamples[-1:]):
+        if left in word and right in word[word.index(left) :] and scene.hypothesis.predict(word):
+            start = word.index(left)
+            stop = word.index(right, start)
+            wrapped = (*word[:start], left, *word[start : stop + 1], right, *word[stop + 1 :])
+            closing = _Run(stop + 1, stop + 3, (right,))
+            yield _Pump(wrapped, _Run(start, start + 2, (left,)), [closing])
+
+
+def _unrolled_pumps(scene: Scene) -> Iterator[_Pump]:
     """From the deepest states, where the hypothesis has unrolled a run instead of looping."""
-    for left, right in scene.spelled(BRACKETS):
-        for word in scene.counterexamples[-1:]:
-            if (
-                left in word
-                and right in word[word.index(left) :]
-                and scene.hypothesis.predict(word)
-            ):
-                start = word.index(left)
-                stop = word.index(right, start)
-                wrapped = (*word[:start], left, *word[start : stop + 1], right, *word[stop + 1 :])
-                closing = _Run(stop + 1, stop + 3, (right,))
-                yield _Pump(wrapped, _Run(start, start + 2, (left,)), [closing])
     for state in reversed(scene.live[-_PUMPED_STATES:]):
         word = scene.access[state] + scene.completion[state]
         runs, path = _runs(word), scene.hypothesis.path(word)

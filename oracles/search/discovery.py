@@ -38,7 +38,7 @@ def short_words(scene: Scene) -> Iterator[Word]:
 
 def extensions(scene: Scene) -> Iterator[Word]:
     """Each symbol where it is not expected, then a digit, a letter or a whole word."""
-    tails = dict.fromkeys([*_fillers(scene), _shortest_accepted(scene)])
+    tails = dict.fromkeys([*fillers(scene), _shortest_accepted(scene)])
     known = _known_symbols(scene)
 
     def words(rank: int, state: int) -> Iterator[Word]:
@@ -54,7 +54,7 @@ def extensions(scene: Scene) -> Iterator[Word]:
 def fields(scene: Scene) -> Iterator[Word]:
     """One more field with its separator: first, last, between two, or instead of the next."""
     marks, usual = _marks(scene), set(chain(*scene.spelled(SEPARATORS)))
-    narrow = [*_fillers(scene), *scene.spelled(["11", "A"])]
+    narrow = [*fillers(scene), *scene.spelled(["11", "A"])]
     wide = scene.spelled(c * width for width in (2, 3, 4) for c in "1aA")
 
     def words(state: int, separators: Iterable[int], contents: list[Word]) -> Iterator[Word]:
@@ -115,7 +115,7 @@ def _exceptions(scene: Scene) -> list[Word]:
 
 def insertions(scene: Scene) -> Iterator[Word]:
     """Each symbol before each way to begin a word, and after each way to end one."""
-    starts = [(symbol, *scene.completion[t]) for state, symbol, t in scene.arrows if not state]
+    starts = _openings(scene)
     ends = [scene.access[state] for state in scene.live if not scene.completion[state]]
     most = scene.scaled(_WORD_ENDS)
     for symbol in _affordable(scene):
@@ -158,7 +158,7 @@ def widths(scene: Scene) -> Iterator[Word]:
 
 def wrappings(scene: Scene) -> Iterator[Word]:
     """Brackets and quotes around a word, a digit, a letter or nothing."""
-    insides = dict.fromkeys([(), *_fillers(scene), _shortest_accepted(scene)])
+    insides = dict.fromkeys([(), *fillers(scene), _shortest_accepted(scene)])
     pairs = scene.spelled([*BRACKETS, *(2 * quote for quote in QUOTES)])
     for state in _open_states(scene)[: scene.scaled(_WRAPPED_STATES)] or [0]:
         for (left, right), inside in product(pairs, insides):
@@ -173,7 +173,7 @@ def common_words(scene: Scene) -> Iterator[Word]:
     yield from scene.spelled(case(t) for t in TOKENS for case in (str.lower, str.title, str.upper))
     yield from placed(scene, scene.spelled(TOKENS), scene.scaled(_PLACED_TOKENS))
     yield from scene.spelled(map("".join, product("1a", SEPARATORS, "1a")))
-    for filler in _fillers(scene):
+    for filler in fillers(scene):
         yield from (filler * length for length in range(_MAX_RUN_LENGTH + 1))
 
 
@@ -187,7 +187,7 @@ def placed(scene: Scene, tokens: Sequence[Word], most: int) -> Iterator[Word]:
         else:
             yield start + scene.completion[state]
             if not token or scene.sort_of(token[-1]) == [token[-1]]:  # a prefix, such as a scheme
-                yield from (start + filler for filler in _fillers(scene))
+                yield from (start + filler for filler in fillers(scene))
             elif scene.completion[state]:
                 yield start
 
@@ -221,14 +221,19 @@ def _marks(scene: Scene) -> list[int]:
     return [s for s, sort in enumerate(scene.sorts) if isinstance(sort, tuple)][:_MAX_SYMBOLS]
 
 
-def _fillers(scene: Scene) -> list[Word]:
+def fillers(scene: Scene) -> list[Word]:
+    """A digit and a letter, as the content of a field."""
     return scene.spelled("1a")
+
+
+def _openings(scene: Scene) -> list[Word]:
+    """A shortest accepted word for each arrow from the start."""
+    return [(symbol, *scene.completion[t]) for state, symbol, t in scene.arrows if not state]
 
 
 def _shortest_accepted(scene: Scene) -> Word:
     """A shortest accepted word that is not empty, if there is one."""
-    words = ((a, *scene.completion[t]) for state, a, t in scene.arrows if not state)
-    return min(words, key=len, default=())
+    return min(_openings(scene), key=len, default=())
 
 
 def _open_states(scene: Scene) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from lstar.core.alphabet import Word
 from oracles.hints.messages import Lead
-from oracles.search.discovery import placed, reserved
+from oracles.search.discovery import fillers, placed, reserved
 from oracles.search.effort import PAUSE
 from oracles.search.scene import Scene
 
@@ -47,7 +47,7 @@ def leads(scene: Scene) -> Iterator[Word]:
 def _continuations(scene: Scene, lead: Lead) -> Iterator[Word]:
     word, place = lead.word, len(lead.word) if lead.position is None else lead.position
     quoted = scene.spelled(lead.quoted)
-    runs = [filler * width for filler in scene.spelled("1a") for width in _WIDTHS]
+    runs = [filler * width for filler in fillers(scene) for width in _WIDTHS]
     # Positions count from 0 or from 1, and point at the fault or at the token that has it.
     for cut in dict.fromkeys([place, max(place - 1, 0), place + 1, place + 2, len(word)]):
         for piece in quoted + runs:

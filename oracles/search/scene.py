@@ -81,8 +81,11 @@ class Scene:
 
     def spelled(self, texts: Iterable[str]) -> list[Word]:
         """Those of the texts that the alphabet can spell, encoded."""
-        alphabet = self.hypothesis.alphabet
-        return [*map(alphabet.encode, filter(set(alphabet).issuperset, dict.fromkeys(texts)))]
+        return [*map(self.encode, filter(self._symbols.issuperset, dict.fromkeys(texts)))]
+
+    @cached_property
+    def _symbols(self) -> frozenset[Hashable]:
+        return frozenset(self.hypothesis.alphabet)
 
     def scaled(self, count: float) -> int:
         """A strategy's usual number of words, times the effort."""

@@ -17,7 +17,7 @@ from oracles.hints.messages import Rejection
 from oracles.targets.answers import plain_answer
 from oracles.targets.base import DEFAULT_TIMEOUT, Heard, Target
 from oracles.targets.identity import Identity, identify
-from oracles.targets.predicates import _Parser as Parser
+from oracles.targets.predicates import Parser
 from oracles.targets.programs import Command, Program
 from oracles.targets.workers import is_async
 

@@ -32,12 +32,12 @@ def parses(function: Callable[[Any], Any], errors: Errors = ValueError) -> Calla
     if not callable(function):
         raise InputError(f"the parser must be a function, not {brief(function)}")
     awaits = is_async(function) or inspect.isasyncgenfunction(function)
-    return (_AsyncParser if awaits else _Parser)(function, kinds)
+    return (_AsyncParser if awaits else Parser)(function, kinds)
 
 
 # Classes instead of closures, so that process pools can send them to their workers.
 @dataclass(frozen=True)
-class _Parser:
+class Parser:
     function: Callable[[Any], Any]
     errors: tuple[type[BaseException], ...]
 
@@ -56,7 +56,7 @@ class _Parser:
         return True
 
 
-class _AsyncParser(_Parser):
+class _AsyncParser(Parser):
     async def __call__(self, word: Any) -> Any:
         return await self.explain(word) is True
 
